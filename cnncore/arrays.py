@@ -1,0 +1,33 @@
+"""Array types, and the one layout rule.
+
+Callers see (N, C, H, W). Inside the core the batch axis is last, (C, H, W, N), so that copying
+a window or comparing two cells runs over long contiguous rows.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Shape = tuple[int, ...]
+Parameters = dict[str, Array]
+"""One layer's arrays by name, such as `weight` and `bias`."""
+
+
+def batch_last(batch: Array, dtype: np.dtype[Any]) -> Array:
+    return np.ascontiguousarray(batch.transpose(*range(1, batch.ndim), 0), dtype=dtype)
+
+
+def batch_first(batch: Array) -> Array:
+    return batch.transpose(-1, *range(batch.ndim - 1))
+
+
+def one_hot(shape: Shape, index: Shape, dtype: Any = bool) -> Array:
+    array = np.zeros(shape, dtype)
+    array[index] = 1
+    return array
+
+
+def show_shape(shape: Shape) -> str:
+    return "×".join(map(str, shape)) or "a single number"

@@ -1,0 +1,1 @@
+"""Ways to look into a network: fields, explanations, attributions and preferred inputs."""

@@ -1,0 +1,128 @@
+"""Max and average pooling, over windows or over whole maps."""
+
+from math import prod
+
+import numpy as np
+
+from ..arrays import Array, Shape
+from ..checks import InputError
+from ..window import Padding, PerAxis, Window
+from .base import Call, Links, Operands, Record
+from .sliding import Sliding
+
+
+class Pool(Sliding):
+    wiring = "channelwise"
+
+    def __init__(
+        self,
+        input_shape: Shape,
+        *,
+        kernel: PerAxis,
+        stride: PerAxis | None = None,
+        padding: Padding = 0,
+        dilation: PerAxis = 1,
+    ) -> None:
+        stride = kernel if stride is None else stride
+        window = Window.over(input_shape[1:], kernel, stride, padding, dilation)
+        super().__init__(input_shape, window, channels=input_shape[0], groups=input_shape[0])
+        if self.gates and window.has_empty_stop():
+            raise InputError(
+                "a window would hold only padding and have no winner; use less padding"
+            )
+
+    def _by_tap(self, x: Array, fill: float) -> Array:
+        """(C, taps, stops·N): a contiguous copy, so that what follows runs at full speed."""
+        return self.window.unfold(x, fill).reshape(len(x), self.window.taps, -1)
+
+    def _fold(self, by_tap: Array) -> Array:
+        window = self.window
+        return window.fold(by_tap.reshape(len(by_tap), *window.kernel, *window.output, -1))
+
+
+class MaxPool(Pool):
+    type = "max_pool"
+    title = "Max pooling"
+    summary = "Keeps the largest value in each window. In a tie, the first in reading order wins."
+    rule = "maximum"
+    gates = True
+
+    def forward(self, call: Call) -> tuple[Array, Array]:
+        candidates = self._by_tap(call.x, -np.inf)
+        return candidates.max(axis=1).reshape(*self.output_shape, -1), candidates
+
+    def backward(self, record: Record, gradient: Array) -> list[Array]:
+        shares = self._winners(record).astype(gradient.dtype)
+        shares *= gradient.reshape(len(gradient), 1, -1)
+        return [self._fold(shares)]
+
+    def _winners(self, record: Record) -> Array:
+        """(C, taps, stops·N): true for exactly one tap of every window."""
+        candidates: Array = record.kept
+        winners: Array = candidates == record.y.reshape(len(candidates), 1, -1)
+        decided = winners[:, 0].copy()
+        for tap in range(1, self.window.taps):
+            np.greater(winners[:, tap], decided, out=winners[:, tap])  # "and not", in one pass
+            decided |= winners[:, tap]
+        return winners
+
+    def selection(self, record: Record) -> Array:
+        taps = record.kept.argmax(axis=1).reshape(len(record.y), -1, record.y.shape[-1])
+        stops = np.arange(taps.shape[1])[:, None]
+        cells: Array = self.window.sources.reshape(self.window.taps, -1)[taps, stops]
+        return cells.reshape(record.y.shape)
+
+    def operands(self, record: Record, unit: int) -> list[Operands]:
+        units = self.patch(unit)[0]
+        won = units == self._winning_units(record)[unit]
+        return [Operands.weighted(record.x, Links(units, won.astype(record.y.dtype)))]
+
+    def readers(self, record: Record, unit: int) -> Links:
+        units = self.covering(unit)[0][0]
+        return Links(units, (self._winning_units(record)[units] == unit).astype(record.y.dtype))
+
+    def _winning_units(self, record: Record) -> Array:
+        cells = self.selection(record).reshape(len(record.y), -1)
+        return (cells + np.arange(len(cells))[:, None] * prod(self.window.size)).reshape(-1)
+
+
+class AvgPool(Pool):
+    type = "avg_pool"
+    title = "Average pooling"
+    summary = "Takes the mean of each window. Padding counts as zeros."
+    rule = "mean"
+
+    def forward(self, call: Call) -> tuple[Array, None]:
+        total = self._by_tap(call.x, 0).sum(axis=1)
+        return (total / self.window.taps).reshape(*self.output_shape, -1), None
+
+    def backward(self, record: Record, gradient: Array) -> list[Array]:
+        share = (gradient / self.window.taps).reshape(len(gradient), 1, -1)
+        return [self._fold(np.broadcast_to(share, (len(share), self.window.taps, share.shape[-1])))]
+
+    def operands(self, record: Record, unit: int) -> list[Operands]:
+        return [Operands.weighted(record.x, self._equal_shares(record, self.patch(unit)[0]))]
+
+    def readers(self, record: Record, unit: int) -> Links:
+        return self._equal_shares(record, self.covering(unit)[0][0])
+
+    def _equal_shares(self, record: Record, units: Array) -> Links:
+        return Links(units, np.full(units.shape, 1 / self.window.taps, record.y.dtype))
+
+
+class GlobalMaxPool(MaxPool):
+    type = "global_max_pool"
+    title = "Global max pooling"
+    summary = "Keeps the largest value of each whole map."
+
+    def __init__(self, input_shape: Shape) -> None:
+        super().__init__(input_shape, kernel=input_shape[1:])
+
+
+class GlobalAvgPool(AvgPool):
+    type = "global_avg_pool"
+    title = "Global average pooling"
+    summary = "Takes the mean of each whole map."
+
+    def __init__(self, input_shape: Shape) -> None:
+        super().__init__(input_shape, kernel=input_shape[1:])

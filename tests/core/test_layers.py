@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import signal, special
+
+from cnncore import Network, correlation, passes
+from cnncore.layers import LAYER_TYPES
+from tests.core import loops
+from tests.core.random_networks import random_input, single_layer
+
+
+@pytest.fixture(params=["by rows", "by patches"])
+def either_method(request, monkeypatch):
+    shortest = 0 if request.param == "by rows" else 10**9
+    monkeypatch.setattr(correlation, "SHORTEST_USEFUL_ROW", shortest)
+
+
+def one_layer(x, **layer):
+    return Network.build({"input_shape": x.shape, "layers": [{"name": "it", **layer}]}).astype(
+        float
+    )
+
+
+def assert_gradients_match_differences(network, rng, training):
+    graph, parameters = network.graph, network.parameters
+    x = rng.standard_normal((*graph.input_shape, 2))
+
+    def run():
+        return passes.forward(
+            graph, parameters, x, rng=np.random.default_rng(0) if training else None
+        )
+
+    outputs, records = run()
+    upstream = rng.standard_normal(outputs["it"].shape)
+    by_output, by_parameter = passes.backward(graph, records, "it", upstream, learning=parameters)
+    pairs = [(x, by_output["input"])]
+    pairs += [(parameters["it"][key], by_parameter["it"][key]) for key in graph.nodes["it"].learned]
+    for array, gradient in pairs:
+        numeric = loops.central_differences(lambda: np.vdot(run()[0]["it"], upstream), array)
+        assert_allclose(gradient, numeric, rtol=1e-5, atol=1e-6)
+
+
+@pytest.mark.usefixtures("either_method")
+@pytest.mark.parametrize("seed", range(30))
+def test_convolution_matches_plain_loops_and_differences(seed):
+    rng = np.random.default_rng(seed)
+    network = single_layer(rng, "conv")
+    options = dict(network.graph.nodes["it"].options)
+    del options["filters"], options["bias"]
+    batch = np.array([random_input(rng, network) for _ in range(2)])
+    expected = [loops.conv(x, **network.parameters["it"], **options) for x in batch]
+    assert_allclose(network.activations(batch, ["it"])["it"], expected, atol=1e-12)
+    assert_gradients_match_differences(network, rng, training=False)
+
+
+@pytest.mark.parametrize("mode", ["valid", "same", "full"])
+@pytest.mark.parametrize(("flip", "oracle"), [(False, signal.correlate), (True, signal.convolve)])
+@pytest.mark.parametrize("kernel", [(5,), (3, 5), (3, 1, 5)])
+def test_convolution_matches_scipy(mode, flip, oracle, kernel):
+    rng = np.random.default_rng(0)
+    x, weight = rng.standard_normal((1, *[9] * len(kernel))), rng.standard_normal(kernel)
+    network = one_layer(x, type="conv", filters=1, kernel=kernel, padding=mode, flip=flip)
+    output = network.with_parameters({"it": {"weight": weight[None, None]}}).trace(x).output
+    assert_allclose(output[0], oracle(x[0], weight, mode), atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_pooling_matches_plain_loops_with_many_ties(seed):
+    rng = np.random.default_rng(seed)
+    network = single_layer(rng, "max_pool")
+    options = network.graph.nodes["it"].options
+    x = rng.integers(-3, 1, network.graph.input_shape).astype(float)
+    largest, winner, mean = loops.pool(x, **options)
+    trace = network.trace(x)
+    assert_array_equal(trace.output, largest)
+    assert_array_equal(trace.selections["it"], winner)
+    assert_allclose(one_layer(x, type="avg_pool", **options).trace(x).output, mean, atol=1e-12)
+
+    upstream, routed = rng.standard_normal(largest.shape), np.zeros_like(x)
+    for unit in np.ndindex(largest.shape):
+        routed[unit[0]].flat[winner[unit]] += upstream[unit]
+    assert_allclose(trace.backward_from(upstream).activations["input"], routed, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("layer_type", "oracle"),
+    [
+        ("relu", lambda x: np.where(x > 0, x, 0)),
+        ("tanh", lambda x: 2 * special.expit(2 * x) - 1),
+        ("sigmoid", special.expit),
+        ("softmax", special.softmax),
+        ("flatten", np.ravel),
+        ("dropout", lambda x: x),
+        ("global_max_pool", lambda x: x.max(axis=(1, 2), keepdims=True)),
+        ("global_avg_pool", lambda x: x.mean(axis=(1, 2), keepdims=True)),
+    ],
+)
+@pytest.mark.parametrize("spread", [1, 1000])
+def test_layers_without_parameters(layer_type, oracle, spread):
+    x = np.random.default_rng(0).normal(0, spread, (2, 3, 4))
+    assert_allclose(one_layer(x, type=layer_type).trace(x).output, oracle(x), atol=1e-12)
+
+
+def test_dense_weights_are_out_by_in():
+    x = np.array([1.0, 2, 3])
+    given = {"it": {"weight": [[1, 0, -1], [2, 2, 0]], "bias": [10, 20]}}
+    network = one_layer(x, type="dense", units=2).with_parameters(given)
+    assert_array_equal(network.trace(x).output, [8, 26])
+
+
+def test_batch_norm_uses_the_batch_in_training_and_running_averages_after():
+    rng = np.random.default_rng(0)
+    x = rng.normal(3, 2, (2, 5, 40))
+    network = one_layer(x[..., 0], type="batch_norm", momentum=1)
+    outputs, records = passes.forward(network.graph, network.parameters, x, rng=rng)
+    assert_allclose(outputs["it"].mean(axis=(1, 2)), 0, atol=1e-9)
+    assert_allclose(outputs["it"].std(axis=(1, 2)), 1, atol=1e-5)
+
+    measured = network.graph.nodes["it"].layer.measured_statistics(records["it"])
+    mean, deviation = x.mean(axis=(1, 2))[:, None], x.std(axis=(1, 2), ddof=1)[:, None]
+    output = network.with_parameters({"it": measured}).trace(x[..., 0]).output
+    assert_allclose(output, (x[..., 0] - mean) / deviation, rtol=1e-5)
+
+
+def test_dropout_drops_its_rate_and_keeps_the_mean():
+    network = one_layer(np.ones(10_000), type="dropout", rate=0.25)
+    x, rng = np.ones((10_000, 1)), np.random.default_rng(0)
+    y = passes.forward(network.graph, {}, x, rng=rng)[0]["it"]
+    assert np.mean(y == 0) == pytest.approx(0.25, abs=0.02)
+    assert y.mean() == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("layer_type", LAYER_TYPES)
+def test_every_backward_pass_matches_central_differences(layer_type, seed, training):
+    rng = np.random.default_rng(100 + seed)
+    assert_gradients_match_differences(single_layer(rng, layer_type), rng, training)
