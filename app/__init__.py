@@ -1,0 +1,1 @@
+"""The convscope server: everything between HTTP and cnncore."""

@@ -1,0 +1,88 @@
+"""Receptive fields."""
+
+from math import prod
+from typing import Annotated, Literal
+
+from fastapi import Body, Query
+from pydantic import Field
+
+from cnncore.graph import INPUT
+from cnncore.insight import fields
+
+from .. import limits
+from ..library import TheLibrary
+from ..schema import Index, Name
+from .answers import Answer, Encoding, tensor, tensors
+from .routing import ModelId, api_router
+from .scene import EXAMPLE_SAMPLE, Scene
+
+router = api_router("Receptive fields")
+
+
+@router.get("/models/{id}/receptive-field")
+def receptive_field(
+    id: ModelId,
+    layer: Annotated[str, Query(examples=["conv2"])],
+    unit: Annotated[
+        str,
+        Query(
+            pattern=r"^ *-?[0-9]{1,12}( *, *-?[0-9]{1,12}){0,3} *$",
+            description="The channel, then the position",
+            examples=["0,3,4"],
+        ),
+    ],
+    library: TheLibrary,
+    encoding: Encoding = "json",
+) -> Answer:
+    """The input pixels that can reach a unit, and the field's `size` and `jump` before clipping."""
+    graph = library.model(id).network.graph
+    mask = fields.could_reach(graph, layer, [int(part) for part in unit.split(",")])[INPUT]
+    extent = fields.extents(graph)[layer]
+    return Answer(
+        {
+            "size": extent and extent.size,
+            "jump": extent and extent.jump,
+            "mask": tensor(mask.max(axis=0) if mask.ndim > 1 else mask, encoding),
+        }
+    )
+
+
+class ReachRequest(Scene):
+    layer: Name
+    """A layer's name, or "input"."""
+    unit: list[Index] = Field(max_length=4)
+    reading: Literal["could", "did", "strength", "affects"] = "could"
+    """`could`: what is wired to the unit. `did`: what got there through the winners and open ReLUs.
+    `strength`: the unit's derivative by each. `affects`: every later unit that it is wired to.
+    Only `did` and `strength` need an input."""
+    layers: list[Name] | None = Field(None, max_length=limits.LAYERS.most)
+    """Only these layers. "input" counts as one."""
+
+
+@router.post("/models/{id}/reach")
+def reach(
+    id: ModelId,
+    request: Annotated[
+        ReachRequest,
+        Body(examples=[{**EXAMPLE_SAMPLE, "layer": "conv2", "unit": [0, 3, 4], "reading": "did"}]),
+    ],
+    library: TheLibrary,
+) -> Answer:
+    """A unit's field in every layer, as `layers`: a mask or a gradient of each one's shape."""
+    place = request.layer, request.unit
+    graph = library.model(id, request.step).network.graph
+    wanted = {name: graph.shape(name) for name in request.layers or graph.shapes}
+    limits.ANSWER.check(
+        sum(map(prod, wanted.values())), "the answer could hold", "name fewer layers"
+    )
+    match request.reading:
+        case "could":
+            found = fields.could_reach(graph, *place)
+        case "affects":
+            found = fields.can_affect(graph, *place)
+        case "did":
+            found = fields.did_reach(request.run(library, id).trace, *place)
+        case "strength":
+            found = fields.strength(request.run(library, id).trace, *place)
+    chosen = {name: array for name, array in found.items() if name in wanted}
+    return Answer({"layers": tensors(chosen, request.encoding)})

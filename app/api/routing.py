@@ -1,0 +1,98 @@
+"""Routers whose routes read bodies the way people send them."""
+
+import json
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi.routing import APIRoute
+from starlette.datastructures import QueryParams
+
+from .. import limits
+from .answers import Answer
+
+ModelId = Annotated[
+    str, Path(description="A built-in model's id, or your own", examples=["digits"])
+]
+
+LIST_OPTIONS = ("include", "layers", "channels", "unit")
+TEXT_OPTIONS = ("layer", "layers")
+
+
+class ReadRequest(Request):
+    """A request whose body has been read already, presented to FastAPI as JSON."""
+
+    def __init__(self, request: Request, content: Any) -> None:
+        headers = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
+        headers.append((b"content-type", b"application/json"))
+        super().__init__({**request.scope, "headers": headers}, request.receive)
+        self.content = content
+
+    async def body(self) -> bytes:
+        return b"read already"
+
+    async def json(self) -> Any:
+        return self.content
+
+
+class ForgivingRoute(APIRoute):
+    """JSON needs no Content-Type (`curl -d` sends a wrong one), and an image may be the whole body."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        if self.body_field is None:
+            return handle
+        takes_file = "image" in getattr(self.body_field.field_info.annotation, "model_fields", ())
+
+        async def read_then_handle(request: Request) -> Response:
+            body, query = await request.body(), request.query_params
+            try:
+                content = _parse(body or b"{}")
+            except ValueError as error:
+                says_json = "json" in request.headers.get("content-type", "")
+                if not takes_file or says_json or body.lstrip().startswith(b"{"):
+                    raise HTTPException(422, f"the body must be JSON: {error}") from None
+                content = {**_options(query), "image": body}
+            else:
+                if query:
+                    names = ", ".join(query)[:200]
+                    raise HTTPException(422, f"{names}: with a JSON body, options go in the body")
+            return await handle(ReadRequest(request, content))
+
+        return read_then_handle
+
+
+def _parse(body: bytes) -> Any:
+    if body.count(b"[") + body.count(b"{") > limits.CONTAINERS.most:
+        raise HTTPException(
+            413, limits.CONTAINERS.refusal("the body is too intricate", "send less")
+        )
+    try:
+        return json.loads(body)
+    except RecursionError:
+        raise HTTPException(
+            422, "the body is nested too deeply; arrays have at most 5 axes"
+        ) from None
+
+
+def _options(query: QueryParams) -> dict[str, Any]:
+    """Read `?include=activations,gradients&target=3&centre=false` as the body's fields."""
+    options: dict[str, Any] = {}
+    for name in query:
+        read = str if name in TEXT_OPTIONS else _literal
+        if name in LIST_OPTIONS:
+            options[name] = [read(part) for text in query.getlist(name) for part in text.split(",")]
+        else:
+            options[name] = read(query[name])
+    return options
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def api_router(tag: str) -> APIRouter:
+    return APIRouter(tags=[tag], route_class=ForgivingRoute, default_response_class=Answer)

@@ -1,0 +1,180 @@
+"""The trace: everything that one input does inside a model."""
+
+from collections.abc import Iterator
+from math import ceil
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from fastapi import Body, Response
+from pydantic import Field
+
+from cnncore import Gradients, Trace
+from cnncore.arrays import Array
+from cnncore.checks import blame
+from cnncore.graph import INPUT
+from cnncore.insight.sensitivity import changes
+
+from .. import limits
+from ..library import TheLibrary
+from ..model import Model
+from ..schema import Index, Name
+from .answers import Answer, Encoding, Json, npz, npz_key, tensor
+from .routing import ModelId, api_router
+from .scene import EXAMPLE_SAMPLE, GradientScene, Run, Scene
+
+router = api_router("Trace")
+
+Part = Literal["activations", "selections", "parameters", "gradients", "parameter_gradients"]
+FILE_BODY = {"image/png": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class TraceRequest(GradientScene):
+    include: list[Part] = ["activations"]  # noqa: RUF012 (pydantic copies defaults)
+    layers: list[Name] | None = Field(None, max_length=limits.LAYERS.most)
+    """Only these layers."""
+    channels: list[Index] | None = Field(None, min_length=1, max_length=10_000)
+    """Only these channels of each layer of maps, as far as it has them."""
+    max_side: Annotated[Index, Field(ge=1)] | None = None
+    """Thin larger maps to at most this many cells a side, by keeping every n-th."""
+    format: Literal["json", "npz"] = "json"
+
+
+@router.post("/models/{id}/trace", openapi_extra={"requestBody": {"content": FILE_BODY}})
+def trace(
+    id: ModelId,
+    request: Annotated[
+        TraceRequest, Body(examples=[{**EXAMPLE_SAMPLE, "include": ["activations", "gradients"]}])
+    ],
+    library: TheLibrary,
+) -> Response:
+    """Run one input, and give each layer's activations, selections, parameters or gradients.
+
+    The body may also be an image file itself, with the options in the query.
+    """
+    run = request.run(library, id)
+    graph, include = run.trace.network.graph, set(request.include)
+    with blame("layers"):
+        wanted = {graph.node(name).name for name in request.layers or () if name != INPUT}
+    gradients = None
+    asks_loss = request.model_fields_set & {"target", "loss", "output_gradient"}
+    if asks_loss or include & {"gradients", "parameter_gradients"}:
+        gradients = request.differentiate(run, parameters="parameter_gradients" in include)
+
+    answer = _summary(run, gradients)
+    if gradients and "gradients" in include:
+        answer["input_gradient"] = gradients.activations[INPUT]
+    answer["layers"] = [
+        _layer(name, request, run.trace, gradients)
+        for name in graph.nodes
+        if request.layers is None or name in wanted
+    ]
+    arrays = dict(_arrays(answer))
+    size = sum(array.size for array in arrays.values())
+    limits.ANSWER.check(
+        size, "the answer would hold", "narrow it with layers, channels or max_side"
+    )
+    if request.format == "npz":
+        return npz(arrays | {"probabilities": run.trace.probabilities}, "trace.npz")
+    return Answer(_encode(answer, request.encoding))
+
+
+@router.post("/models/{id}/compare")
+def compare(
+    id: ModelId,
+    request: Annotated[Scene, Body(examples=[{**EXAMPLE_SAMPLE, "transform": {"right": 2}}])],
+    library: TheLibrary,
+) -> Answer:
+    """How much `transform`, `silence` and `overwrite` change each layer.
+
+    A change is ‖after − before‖ / max(‖before‖, ‖after‖), so 0 is none.
+    """
+    run = request.run(library, id)
+    before = run.model.network.trace(request.prepare(library, run.model)[0].values)
+    return Answer(
+        {
+            "before": prediction(run.model, before.probabilities),
+            "after": prediction(run.model, run.trace.probabilities),
+            "changes": [{"name": n, "change": c} for n, c in changes(before, run.trace).items()],
+        }
+    )
+
+
+def prediction(model: Model, probabilities: Array) -> Json | None:
+    if model.card.classes is None:
+        return None
+    index = int(probabilities.argmax())
+    return {
+        "index": index,
+        "label": model.card.classes[index],
+        "probabilities": probabilities.tolist(),
+    }
+
+
+def _summary(run: Run, gradients: Gradients | None) -> Json:
+    x, placement = run.trace.activations[INPUT], run.prepared.placement
+    objective = gradients.objective if gradients else None
+    summary = {
+        "step": run.model.step,
+        "input": x,
+        "blank": not x.any(),
+        "placement": None if placement is None else placement.tolist(),
+        "label": run.label,
+        "prediction": prediction(run.model, run.trace.probabilities),
+        "target": objective and objective.target,
+        "loss": gradients.value if gradients and gradients.objective.loss else None,
+    }
+    return {key: value for key, value in summary.items() if value is not None}
+
+
+def _layer(name: str, request: TraceRequest, trace: Trace, gradients: Gradients | None) -> Json:
+    layer = trace.network.graph.nodes[name].layer
+    count, *size = layer.output_shape
+    entry: Json = {"name": name, "type": layer.type}
+    channels: Any = slice(None)
+    if request.channels and size:
+        channels = entry["channels"] = [c for c in dict.fromkeys(request.channels) if c < count]
+    thinning = ceil(max(size, default=1) / request.max_side) if request.max_side else 1
+    if thinning > 1:
+        entry["thinning"] = thinning
+    cells = (slice(None), *(slice(None, None, thinning) for _ in size))
+
+    maps = {
+        "activation": trace.activations[name],
+        "selection": trace.selections.get(name) if "selections" in request.include else None,
+        "gradient": gradients.activations[name] if gradients else None,
+    }
+    for key, array in maps.items():
+        if f"{key}s" in request.include and array is not None:
+            entry[key] = array[cells][channels]
+    groups = {
+        "parameters": trace.network.parameters.get(name),
+        "parameter_gradients": gradients.parameters.get(name) if gradients else None,
+    }
+    for key, arrays in groups.items():
+        if key in request.include and arrays:
+            entry[key] = {each: array[channels] for each, array in arrays.items()}
+    return entry
+
+
+def _arrays(part: Json, *path: str) -> Iterator[tuple[str, Array]]:
+    """Every array in an answer, under a key such as `conv1/parameters/weight`."""
+    for key, value in part.items():
+        if isinstance(value, np.ndarray):
+            yield npz_key(*path, key), value
+        elif isinstance(value, dict):
+            yield from _arrays(value, *path, key)
+        elif key == "layers":
+            for layer in value:
+                yield from _arrays(layer, layer["name"])
+
+
+def _encode(part: Json, encoding: Encoding) -> Json:
+    for key, value in part.items():
+        if isinstance(value, np.ndarray):
+            part[key] = tensor(value, encoding)
+        elif isinstance(value, dict):
+            _encode(value, encoding)
+        elif key == "layers":
+            for layer in value:
+                _encode(layer, encoding)
+    return part

@@ -1,0 +1,85 @@
+"""The `convscope` command."""
+
+import argparse
+import errno
+import os
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from importlib.metadata import version
+from threading import Thread
+
+import uvicorn
+from pydantic import ValidationError
+
+from .server import create_app
+from .settings import Settings
+from .store.database import StoreError
+
+
+def main() -> None:
+    options = vars(_parser().parse_args())
+    command = options.pop("command")
+    try:
+        serve(Settings(**options), open_browser=command is None)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        sys.exit(f"convscope: the setting {problem['loc'][0]} is wrong: {problem['msg']}")
+    except StoreError as error:
+        sys.exit(f"convscope: {error}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    serving.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    serving.add_argument("--port", type=int, help="the port (default: 8000; 0 picks a free one)")
+    serving.add_argument("--data-dir", help="where users' models are kept")
+    parser = argparse.ArgumentParser(
+        "convscope",
+        description="See inside a convolutional neural network. With no command, serve and open it.",
+        epilog="Options also come from variables such as CONVSCOPE_PORT.",
+        parents=[serving],
+    )
+    parser.add_argument("--version", action="version", version=f"convscope {version('convscope')}")
+    commands = parser.add_subparsers(dest="command")
+    commands.add_parser("serve", parents=[serving], help="serve without opening a browser")
+    return parser
+
+
+def serve(settings: Settings, open_browser: bool) -> None:
+    listener = _listen(settings.host, settings.port)
+    config = uvicorn.Config(
+        create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=2
+    )
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    public = f", and to others at {settings.public_url}" if settings.public_url else ""
+    print(f"convscope is at {address}{public} (Ctrl-C stops it)", flush=True)
+    # Without a screen, Python would start a text browser inside this terminal.
+    has_screen = sys.platform != "linux" or os.environ.keys() & {
+        "DISPLAY",
+        "WAYLAND_DISPLAY",
+        "BROWSER",
+    }
+    if open_browser and has_screen:
+        Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            sys.exit(
+                f"convscope: port {port} is already in use, perhaps by another convscope. "
+                f"Stop that program, or choose another port: convscope --port {port + 1}"
+            )
+        sys.exit(
+            f"convscope: cannot listen on {host}, port {port} ({error}); check --host and --port"
+        )
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or small answers wait 40 ms
+    return listener

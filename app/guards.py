@@ -1,0 +1,85 @@
+"""Checks on every request, and the security headers on every answer."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException, Response
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from . import limits
+from .errors import refusal
+from .settings import Settings
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+TOO_LARGE = limits.BODY.refusal("the request's body is too large", "send less at a time")
+
+
+class Guards:
+    """Keeps other web sites from using a visitor's browser to reach this server.
+
+    A foreign Host is how DNS rebinding looks from here, and a foreign Origin is a forged request.
+    """
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self.app = app
+        public = urlsplit(str(settings.public_url or ""))
+        self.public_host = public.hostname
+        self.public_origin = f"{public.scheme}://{public.netloc}" if public.hostname else None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+                headers["X-Content-Type-Options"] = "nosniff"
+                headers["Referrer-Policy"] = "same-origin"
+                # Always revalidate, or a browser would keep old modules after an upgrade.
+                headers.setdefault("Cache-Control", "no-cache")
+            await send(message)
+
+        handler = self._refusal(scope["method"], Headers(scope=scope)) or self.app
+        await handler(scope, _limit_body(receive), send_with_headers)
+
+    def _refusal(self, method: str, headers: Headers) -> Response | None:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        remedy = "set CONVSCOPE_PUBLIC_URL to the address that people use"
+        if not self._is_known(host):
+            return refusal(400, f"Host {host[:100]!r} is not localhost or an IP address; {remedy}")
+        own_origins = (None, f"http://{host}", f"https://{host}", self.public_origin)
+        if method not in ("GET", "HEAD", "OPTIONS") and origin not in own_origins:
+            return refusal(
+                403, f"Origin {str(origin)[:100]!r} is another site; if it is ours, {remedy}"
+            )
+        if int(headers.get("content-length", 0)) > limits.BODY.most:
+            return refusal(413, TOO_LARGE)
+        return None
+
+    def _is_known(self, host: str) -> bool:
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            return name in ("localhost", self.public_host) or bool(ip_address(name))
+        except ValueError:
+            return False
+
+
+def _limit_body(receive: Receive) -> Receive:
+    """A chunked body declares no length. FastAPI's own limit would refuse it in plain text."""
+    received = 0
+
+    async def limited() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limits.BODY.most:
+            raise HTTPException(413, TOO_LARGE)
+        return message
+
+    return limited

@@ -1,0 +1,1 @@
+"""From what people give (files, drawings) to what a first layer gets."""

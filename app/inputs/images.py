@@ -1,0 +1,52 @@
+"""Open an uploaded image file as an upright RGBA picture."""
+
+import warnings
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageFile, ImageOps
+
+from cnncore import InputError
+
+from .. import limits
+
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
+LONGEST_WORKING_SIDE = 1024
+PACKED_GREY_STEPS = {"L;2": 85, "L;4": 17}
+
+Image.MAX_IMAGE_PIXELS = None  # limits.PIXELS does this job, with a better message
+warnings.filterwarnings("ignore", module="PIL")
+
+
+def open_picture(file: bytes) -> Image.Image:
+    """Large pictures come back reduced: no network here needs more than a thousand pixels a side."""
+    try:
+        opened = Image.open(BytesIO(file), formats=FORMATS)
+        limits.PIXELS.check(opened.width * opened.height, "the image has", "scale it down")
+        opened.draft(None, (LONGEST_WORKING_SIDE, LONGEST_WORKING_SIDE))
+        _rescale_transparent_grey(opened)
+        ImageOps.exif_transpose(opened, in_place=True)
+        picture = _eight_bit(opened).convert("RGBA")
+    except InputError:
+        raise
+    except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
+        raise InputError(
+            f"image: the file is damaged, or is not one of {', '.join(FORMATS)}; save it as a PNG"
+        ) from error
+    factor = max(picture.size) // LONGEST_WORKING_SIDE
+    return picture.reduce(factor) if factor > 1 else picture
+
+
+def _rescale_transparent_grey(picture: ImageFile.ImageFile) -> None:
+    """Pillow stretches 2- and 4-bit greys to bytes, but not the grey that means transparent."""
+    if picture.mode == "L" and "transparency" in picture.info:
+        picture.info["transparency"] *= PACKED_GREY_STEPS.get(str(picture.tile[0].args), 1)
+
+
+def _eight_bit(picture: Image.Image) -> Image.Image:
+    """Pillow's `convert` clips 16-bit grey at 255 where it should scale it."""
+    if not picture.mode.startswith("I"):
+        return picture
+    grey = np.asarray(picture)
+    opaque = grey != picture.info.get("transparency", -1)
+    return Image.fromarray(np.dstack([grey >> 8, opaque * 255]).astype(np.uint8))

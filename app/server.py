@@ -1,0 +1,84 @@
+"""Puts the application together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import anyio
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+from threadpoolctl import threadpool_limits
+
+from . import api
+from .built_in import built_in_models
+from .errors import install_error_handlers
+from .guards import Guards
+from .library import Library
+from .pages import install_pages
+from .settings import Settings
+from .store.database import Database
+from .workers import in_worker
+
+DESCRIPTION = """
+Every number on the page is one call away.
+
+Arrays are channel-first with no batch axis, and a request gives them as nested lists. An answer gives
+a **tensor**, `{"shape", "values"}`. With `"encoding": "float32"` it is `{"shape", "dtype", "base64"}`
+instead, and `"int8"` adds `"scale"`. A refusal is a 4xx whose `detail` says what would work.
+"""
+
+
+def create_app(settings: Settings) -> FastAPI:
+    database = Database(settings.data_dir)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        threadpool_limits(
+            1
+        )  # these matrices are too small to share out, and requests run side by side
+        built_in_models()
+        async with anyio.create_task_group() as warm_up:
+            warm_up.start_soon(in_worker, _import_jobs)
+            yield
+        database.close()
+
+    app = FastAPI(
+        title="convscope",
+        version=version("convscope"),
+        description=DESCRIPTION,
+        root_path=settings.path_prefix,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.settings, app.state.library = settings, Library(database)
+    app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(restore_prefix, settings.path_prefix)
+    app.add_middleware(Guards, settings=settings)
+    install_error_handlers(app)
+    for router in api.ROUTERS:
+        app.include_router(router, prefix=api.PREFIX)
+    install_pages(app)
+
+    @app.get("/healthz", tags=["Server"])
+    async def health() -> dict[str, str]:
+        """Answers once the server is ready."""
+        return {"status": "ok"}
+
+    return app
+
+
+def restore_prefix(app: ASGIApp, prefix: str) -> ASGIApp:
+    """A reverse proxy may strip the path prefix or keep it. Routing needs it kept."""
+
+    async def prefixed(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not f"{scope['path']}/".startswith(f"{prefix}/"):
+            scope["path"] = prefix + scope["path"]
+        await app(scope, receive, send)
+
+    return prefixed
+
+
+def _import_jobs() -> None:
+    """Unpickling this makes a worker import the application, before anybody waits for it."""

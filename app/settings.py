@@ -1,0 +1,20 @@
+"""What an operator can set, on the command line or as CONVSCOPE_* variables."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, HttpUrl
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CONVSCOPE_", env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    data_dir: Path = Field(default_factory=lambda: user_data_path("convscope", appauthor=False))
+    public_url: HttpUrl | None = None
+
+    @property
+    def path_prefix(self) -> str:
+        return (self.public_url.path or "").rstrip("/") if self.public_url else ""
