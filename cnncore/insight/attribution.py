@@ -49,9 +49,15 @@ def grad_cam(trace: Trace, target: int | None = None, layer: str | None = None) 
     # Each cell belongs at the middle of its receptive field, which a plain resize would miss.
     for axis, (start, size, jump) in enumerate(zip(*extents(graph)[layer] or (), strict=True)):
         middles = start + (size - 1) / 2 + jump * np.arange(heat.shape[axis])
-        pixels = np.arange(graph.input_shape[1 + axis])
-        heat = np.apply_along_axis(partial(np.interp, pixels, middles), axis, heat)
+        spread = partial(_spread, middles, (size + 1) / 2, graph.input_shape[1 + axis])
+        heat = np.apply_along_axis(spread, axis, heat)
     return heat.astype(maps.dtype)
+
+
+def _spread(middles: Array, reach: float, pixels: int, line: Array) -> Array:
+    """Interpolate between the middles, and fade to zero where the outermost fields end."""
+    places = [middles[0] - reach, *middles, middles[-1] + reach]
+    return np.interp(np.arange(pixels), places, [0, *line, 0])
 
 
 def occlusion_window(input_shape: Shape) -> Window:

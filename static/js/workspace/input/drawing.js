@@ -1,0 +1,120 @@
+/** Tie the pad to the workspace's input: drawing, erasing, clearing and undo. */
+
+import { pictureOf } from "../../figures/figure.js";
+import { ask } from "../../lib/api.js";
+import { byId, h } from "../../lib/dom.js";
+import { report } from "../notices.js";
+import { store } from "../state.js";
+import { Pad } from "./pad.js";
+
+/** @import { Source } from "../state.js" */
+/** @import { Base, Stroke } from "./pad.js" */
+
+const UNDO_DEPTH = 100;
+
+/**
+ * @param {Source} source
+ * @returns {Promise<Base | null>}
+ */
+async function baseFor({ sample, image }) {
+  if (sample) {
+    const path = `/datasets/${[sample.dataset, sample.split, sample.index].map(encodeURIComponent).join("/")}`;
+    return pictureOf((await ask({ path })).input, { asInk: true });
+  }
+  if (!image) return null;
+  const picture = h("img", { src: image });
+  // The server reads some formats that browsers cannot show.
+  return picture.decode().then(
+    () => picture,
+    () => null,
+  );
+}
+
+export function mountPad() {
+  /** @type {{source: Source, base: Base | null, strokes: Stroke[]}[]} */
+  const past = [];
+  /** @type {Source | null} */
+  let shown = null;
+
+  /** @param {Source} source */
+  function publish(source) {
+    shown = source;
+    store.set({ source });
+  }
+
+  /** @param {number} [at] When the hand moved. */
+  function publishDrawing(at) {
+    const opaque = store.state.model.preparation.kind !== "drawing";
+    publish({ image: pad.toImage({ opaque }), drawn: true, at });
+  }
+
+  function remember() {
+    if (shown) past.push({ source: shown, base: pad.base, strokes: pad.strokes });
+    if (past.length > UNDO_DEPTH) past.shift();
+    byId("undo").disabled = past.length === 0;
+  }
+
+  function undo() {
+    const last = store.state.moving ? null : past.pop();
+    if (!last) return;
+    pad.show(last.base, last.strokes);
+    publish(last.source);
+    byId("undo").disabled = past.length === 0;
+  }
+
+  const pad = new Pad(byId("pad"), {
+    start(erases) {
+      remember();
+      const { source, model } = store.state;
+      if (!source.drawn && !erases && model.preparation.kind === "drawing") pad.show(null);
+      store.set({ moving: true });
+    },
+    change: publishDrawing,
+    end: () => store.set({ moving: false }),
+  });
+  pad.show(null);
+
+  store.watch(["source"], async ({ source }) => {
+    if (source === shown) return;
+    remember();
+    shown = source;
+    const base = await baseFor(source).catch(report);
+    if (source !== shown) return;
+    pad.show(base ?? null);
+    byId("pad").dispatchEvent(new Event("rebased"));
+  });
+
+  byId("undo").addEventListener("click", undo);
+  byId("clear").addEventListener("click", () => {
+    remember();
+    pad.show(null);
+    publishDrawing();
+  });
+  addEventListener("keydown", (event) => {
+    const typing = event.target instanceof Element && event.target.matches("input, textarea");
+    if (event.key === "z" && (event.ctrlKey || event.metaKey) && !typing) undo();
+  });
+  mountTools(pad);
+  return pad;
+}
+
+/** @param {Pad} pad */
+function mountTools(pad) {
+  for (const id of ["pen", "eraser"]) {
+    byId(id).addEventListener("click", () => {
+      pad.tool.erases = id === "eraser";
+      byId("pen").ariaPressed = !pad.tool.erases;
+      byId("eraser").ariaPressed = pad.tool.erases;
+    });
+  }
+  const [width, colour] = [byId("pen-width"), byId("pen-colour")];
+  const readTool = () => {
+    pad.tool.width = width.valueAsNumber;
+    pad.tool.colour = colour.hidden ? "#ffffff" : colour.value;
+  };
+  for (const control of [width, colour]) control.addEventListener("input", readTool);
+  store.watch(["model"], ({ model }) => {
+    colour.hidden = model.input_shape[0] !== 3;
+    readTool();
+  });
+}

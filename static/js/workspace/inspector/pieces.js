@@ -1,0 +1,149 @@
+/** The pieces that explanations are made of. */
+
+import { h } from "../../lib/dom.js";
+import { count, show, showPlace } from "../../lib/format.js";
+import { sizeOf, unravel } from "../../lib/tensor.js";
+import { layerNamed } from "../layers.js";
+import { select, store } from "../state.js";
+
+/** @import { Children } from "../../lib/dom.js" */
+/** @import { Explanation, Place, Tensor } from "../../lib/types.js" */
+/** @import { Subject } from "./live.js" */
+
+/**
+ * @param {string} heading
+ * @param {...Children} content
+ */
+export const section = (heading, ...content) =>
+  h("section", { class: "stack" }, h("h3", {}, heading), ...content);
+
+/** @param {...Children} text */
+export const note = (...text) => h("p", { class: "note" }, ...text);
+
+/** @param {...Children} text */
+export const formula = (...text) => h("p", { class: "formula number" }, ...text);
+
+/**
+ * Go to a unit, given by its flat index.
+ * @param {string} layer
+ * @param {number} flat
+ */
+export function jumpTo(layer, flat) {
+  if (flat >= 0)
+    select({ layer, unit: unravel(flat, layerNamed(store.state.model, layer).output_shape) });
+}
+
+/**
+ * @param {Place} place
+ * @param {string} [text]
+ */
+export function unitLink(place, text = showPlace(place)) {
+  const attributes = {
+    type: "button",
+    class: "link number",
+    "data-key": text,
+    onclick: () => select(place),
+  };
+  return h("button", attributes, text);
+}
+
+/**
+ * @param {Children[]} headings
+ * @param {Children[][]} rows
+ * @param {{chosen?: number, total?: boolean}} [options] With `total`, the last row is ruled off.
+ */
+export function table(headings, rows, { chosen, total } = {}) {
+  return h(
+    "table",
+    { class: total ? "totalled" : "" },
+    headings.length > 0 &&
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          headings.map((text) => h("th", { scope: "col" }, text)),
+        ),
+      ),
+    h(
+      "tbody",
+      {},
+      rows.map((cells, i) =>
+        h(
+          "tr",
+          { class: i === chosen && "current" },
+          cells.map((cell) => h("td", {}, cell)),
+        ),
+      ),
+    ),
+  );
+}
+
+/**
+ * Lines that add up to the last one.
+ * @param {...([label: string, value: number] | false)} lines
+ */
+export const ledger = (...lines) =>
+  table(
+    [],
+    lines.flatMap((line) => (line ? [[line[0], show(line[1])]] : [])),
+    { total: true },
+  );
+
+/**
+ * A sum's largest terms, what remains, and the total.
+ * @param {Explanation} explanation
+ * @param {[value: string, factor: string]} names
+ */
+export function termsTable({ terms, remainder, offset, total }, names) {
+  /** @type {(label: string, value: number) => Children[]} */
+  const line = (label, value) => [label, "", "", show(value)];
+  /** @type {Children[][]} */
+  const rows = terms.map(({ layer, unit, value, factor, product }) => [
+    unit ? unitLink({ layer, unit }) : "padding",
+    show(value, 3),
+    factor === null ? "" : `× ${show(factor, 3)}`,
+    show(product),
+  ]);
+  if (remainder.count) rows.push(line(`${count(remainder.count)} smaller`, remainder.sum));
+  if (offset !== null) rows.push(line("bias", offset));
+  return table(["from", ...names, "product"], [...rows, line("total", total)], { total: true });
+}
+
+/**
+ * The same values under another shape.
+ * @param {Tensor} tensor
+ * @param {number[]} [shape] By default, that of a single map.
+ * @returns {Tensor}
+ */
+export const reshaped = (tensor, shape = [1, ...tensor.shape]) => ({ shape, data: tensor.data });
+
+/**
+ * A mask, for one map, of the cells that some units occupy.
+ * @param {ArrayLike<number>} units
+ * @param {number[]} size
+ */
+export function maskOf(units, size) {
+  const mask = new Uint8Array(sizeOf(size));
+  for (const unit of Array.from(units)) if (unit >= 0) mask[unit % mask.length] = 1;
+  return mask;
+}
+
+/**
+ * Which of a filter's input channels to open.
+ * @param {Subject} subject
+ * @param {number} [otherwise]
+ */
+export function openedChannel({ selection, inputChannel, layer }, otherwise = 0) {
+  const isValid = inputChannel !== null && inputChannel < layer.parameter_shapes.weight[1];
+  return selection.weight?.[1] ?? (isValid ? inputChannel : otherwise);
+}
+
+/**
+ * @param {Subject} subject
+ * @param {number} inputChannel
+ */
+export function openChannel({ selection: { layer, unit } }, inputChannel) {
+  store.set({ inputChannel, selection: { layer, unit } });
+}

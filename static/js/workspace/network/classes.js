@@ -1,0 +1,95 @@
+/** The diagram's last column: a probability bar for each class. */
+
+import { h } from "../../lib/dom.js";
+import { probability, show } from "../../lib/format.js";
+import { range, ravel, unravel } from "../../lib/tensor.js";
+import { select, store } from "../state.js";
+import { frame } from "./column.js";
+
+/** @import { State } from "../state.js" */
+/** @import { Slot } from "./layout.js" */
+
+export class ClassColumn {
+  /** @type {number[]} The class in each row. */
+  #listed = [];
+
+  /** @param {Slot} slot */
+  constructor(slot) {
+    const { layer, sheet } = slot;
+    this.slot = slot;
+    this.rows = range(sheet.tiles).map((row) => this.#row(row));
+    const total = store.state.model.classes?.length ?? 0;
+    const detail = total > sheet.tiles ? `top ${sheet.tiles} of ${total}` : "probabilities";
+    const body = h(
+      "div",
+      { style: { width: `${sheet.width}px` } },
+      this.rows.map((row) => row.element),
+    );
+    this.loss = h("div", { class: "legend number" });
+    this.element = frame(
+      slot,
+      layer.rule === "share" ? layer.name : "classes",
+      [detail],
+      body,
+      this.loss,
+    );
+  }
+
+  /** @param {number} row */
+  #row(row) {
+    const { layer, sheet } = this.slot;
+    const place = () => ({
+      layer: layer.name,
+      unit: unravel(this.#listed[row] ?? row, layer.output_shape),
+    });
+    const [label, bar, share] = [h("b"), h("i"), h("span", { class: "number" })];
+    const element = h(
+      "button",
+      {
+        type: "button",
+        class: "class-row",
+        style: { top: `${sheet.tileBox(row)[1]}px` },
+        onclick: () => select(place()),
+        onpointerenter: (/** @type {PointerEvent} */ event) =>
+          event.pointerType !== "touch" && store.set({ hover: place() }),
+        onpointerleave: () => store.set({ hover: null }),
+        onkeydown: (/** @type {KeyboardEvent} */ event) => {
+          const next = this.rows[row + ({ ArrowUp: -1, ArrowDown: 1 }[event.key] ?? Number.NaN)];
+          if (!next) return;
+          event.preventDefault();
+          next.element.focus();
+          next.element.click();
+        },
+      },
+      label,
+      " ",
+      share,
+      h("span", { class: "track" }, bar),
+    );
+    return { element, label, bar, share };
+  }
+
+  /** @param {State} state */
+  paint({ model, trace, selection, view }) {
+    const { prediction, blank, target, loss } = trace ?? {};
+    if (!prediction) return;
+    const { probabilities } = prediction;
+    const { layer } = this.slot;
+    const backward = view.endsWith("gradients") && loss !== undefined;
+    this.#listed = range(probabilities.length);
+    if (probabilities.length > this.rows.length)
+      this.#listed.sort((a, b) => probabilities[b] - probabilities[a]);
+    const chosen = selection?.layer === layer.name ? ravel(selection.unit, layer.output_shape) : -1;
+    for (const [row, { element, label, bar, share }] of this.rows.entries()) {
+      const index = this.#listed[row];
+      const name = `${model.classes?.[index]}${backward && index === target ? " ◎" : ""}`;
+      if (label.textContent !== name) label.textContent = name;
+      share.textContent = probability(probabilities[index]);
+      bar.style.scale = `${probabilities[index]} 1`;
+      element.title = `${model.classes?.[index]}: ${show(probabilities[index], 7)}`;
+      element.classList.toggle("predicted", index === prediction.index && !blank);
+      element.classList.toggle("chosen", index === chosen);
+    }
+    this.loss.textContent = backward ? `◎ loss ${show(loss, 3)}` : "";
+  }
+}

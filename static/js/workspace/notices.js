@@ -1,0 +1,36 @@
+/** Tell the visitor what went wrong, and find the server again when it has gone. */
+
+import { ApiError, ROOT } from "../lib/api.js";
+import { iconButton } from "../lib/controls.js";
+import { byId, fill, h } from "../lib/dom.js";
+import { sleep } from "../lib/tasks.js";
+import { store } from "./state.js";
+
+const notice = byId("notice");
+let reconnecting = false;
+
+/** @param {string} message */
+export function notify(message) {
+  const sentence = message[0].toUpperCase() + message.slice(1);
+  fill(notice, h("p", {}, sentence), iconButton("close", "Dismiss", dismiss));
+}
+
+export const dismiss = () => fill(notice);
+
+/** @param {unknown} error */
+export function report(error) {
+  if (!(error instanceof ApiError)) reportError(error);
+  else if (error.status === 0) reconnect();
+  else notify(error.message);
+}
+
+async function reconnect() {
+  if (reconnecting) return;
+  reconnecting = true;
+  notify("The server cannot be reached. Your work is kept, and the page will reconnect by itself.");
+  do await sleep(1000);
+  while (!(await fetch(`${ROOT}healthz`).catch(() => null))?.ok);
+  reconnecting = false;
+  dismiss();
+  store.set({ connection: store.state.connection + 1 });
+}

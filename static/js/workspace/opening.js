@@ -1,0 +1,59 @@
+/** Open a model in the workspace. */
+
+import { ask } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { nested, sizeOf } from "../lib/tensor.js";
+import { fits, layerNamed, takesPictures } from "./layers.js";
+import { DEFAULTS, NO_WHAT_IFS, store } from "./state.js";
+
+/** @import { Model } from "../lib/types.js" */
+/** @import { Selection, Source, State } from "./state.js" */
+
+export const DEFAULT_MODEL = "digits";
+
+/**
+ * @param {string} id
+ * @returns {Promise<Model>}
+ */
+export const fetchModel = (id) => ask({ path: `/models/${encodeURIComponent(id)}` });
+
+/**
+ * @param {Model} model
+ * @returns {Source}
+ */
+function firstSource(model) {
+  if (model.dataset) return { sample: { dataset: model.dataset, split: "test", index: 0 } };
+  if (takesPictures(model))
+    return { image: h("canvas", { width: 8, height: 8 }).toDataURL(), drawn: true };
+  const shape = model.input_shape;
+  return { input: nested({ shape, data: Array.from({ length: sizeOf(shape) }, () => 0) }) };
+}
+
+/**
+ * @param {Model} model
+ * @param {Selection | null | undefined} selection
+ */
+function exists(model, selection) {
+  const layer = selection && layerNamed(model, selection.layer);
+  if (!layer || !fits(selection.unit, layer.output_shape)) return false;
+  return !selection.weight || fits(selection.weight, layer.parameter_shapes.weight);
+}
+
+/**
+ * @param {Model} model
+ * @param {Partial<State>} [wanted] What to show. The parts that do not suit the model are dropped.
+ */
+export function openModel(model, wanted = {}) {
+  const { trace, reach, heat, dead, hover, step } = DEFAULTS;
+  const isNew = model.id !== store.state.model?.id;
+  const { source, selection, target = null } = wanted;
+  const outputs = sizeOf(model.layers.at(-1)?.output_shape ?? []);
+  store.set({
+    ...(isNew && { ...NO_WHAT_IFS, trace, reach, heat, dead, hover, step }),
+    ...wanted,
+    model,
+    source: source && (!source.image || takesPictures(model)) ? source : firstSource(model),
+    selection: exists(model, selection) ? selection : null,
+    target: target !== null && fits([target], [outputs]) ? target : null,
+  });
+}
