@@ -13,6 +13,7 @@ from threading import Thread
 import uvicorn
 from pydantic import ValidationError
 
+from . import housekeeping
 from .server import create_app
 from .settings import Settings
 from .store.database import StoreError
@@ -21,8 +22,12 @@ from .store.database import StoreError
 def main() -> None:
     options = vars(_parser().parse_args())
     command = options.pop("command")
+    settings = {name: options.pop(name) for name in Settings.model_fields if name in options}
     try:
-        serve(Settings(**options), open_browser=command is None)
+        if command in (None, "serve"):
+            serve(Settings(**settings), open_browser=command is None)
+        else:
+            housekeeping.run(command, Settings(**settings), **options)
     except ValidationError as error:
         problem = error.errors()[0]
         sys.exit(f"convscope: the setting {problem['loc'][0]} is wrong: {problem['msg']}")
@@ -31,10 +36,13 @@ def main() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    serving = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    storing = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    storing.add_argument("--data-dir", help="where users' models are kept")
+    serving = argparse.ArgumentParser(
+        add_help=False, argument_default=argparse.SUPPRESS, parents=[storing]
+    )
     serving.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     serving.add_argument("--port", type=int, help="the port (default: 8000; 0 picks a free one)")
-    serving.add_argument("--data-dir", help="where users' models are kept")
     parser = argparse.ArgumentParser(
         "convscope",
         description="See inside a convolutional neural network. With no command, serve and open it.",
@@ -44,6 +52,12 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"convscope {version('convscope')}")
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("serve", parents=[serving], help="serve without opening a browser")
+    models = commands.add_parser("models", parents=[storing], help="list users' models")
+    models.add_argument("--reissue", metavar="ID", help="print a new key for this model's owner")
+    commands.add_parser("disk", parents=[storing], help="show how much room the store takes")
+    prune = commands.add_parser("prune", parents=[storing], help="remove old models and data sets")
+    prune.add_argument("--days", type=int, required=True, help="unchanged for at least this long")
+    prune.add_argument("--delete", action="store_true", help="really delete; otherwise only list")
     return parser
 
 

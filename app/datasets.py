@@ -9,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from cachetools import LRUCache, cached
 
-from cnncore import Examples
+from cnncore import Examples, Graph, InputError
+from cnncore.arrays import show_shape
 from cnncore.checks import blame, whole
 
 from .inputs.preparation import Preparation
@@ -45,6 +46,19 @@ class Dataset:
         with blame(f"the {split} split of '{self.id}' has {size:,} examples"):
             whole(field, start, 0, size - 1)
             return slice(start, start + whole("count", count, 1, size - start))
+
+    def check_fits(self, graph: Graph) -> None:
+        shape, count = self.card.shape, len(self.card.classes)
+        if graph.input_shape != shape:
+            raise InputError(
+                f"dataset '{self.id}' holds {show_shape(shape)} examples, so input_shape must be "
+                f"{list(shape)}, not {list(graph.input_shape)}"
+            )
+        if graph.output_size != count:
+            raise InputError(
+                f"dataset '{self.id}' has {count} classes, but layer '{graph.output}' has "
+                f"{graph.output_size:,} outputs; end with a dense layer of {count} units"
+            )
 
     def describe(self) -> dict[str, Any]:
         return {"id": self.id, **self.card.model_dump()}

@@ -10,6 +10,8 @@ from starlette.exceptions import HTTPException
 
 from cnncore import InputError
 
+from .store.database import StoreError
+
 MOST_PROBLEMS_LISTED = 5
 
 
@@ -26,6 +28,10 @@ def install_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def invalid_request(request: Request, error: RequestValidationError) -> Response:
         return refusal(422, "; ".join(map(_describe, error.errors()[:MOST_PROBLEMS_LISTED])))
+
+    @app.exception_handler(StoreError)
+    async def cannot_store(request: Request, error: StoreError) -> Response:
+        return refusal(503, str(error), {"Retry-After": "60"})
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

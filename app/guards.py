@@ -15,7 +15,6 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
-TOO_LARGE = limits.BODY.refusal("the request's body is too large", "send less at a time")
 
 
 class Guards:
@@ -45,10 +44,11 @@ class Guards:
                 headers.setdefault("Cache-Control", "no-cache")
             await send(message)
 
-        handler = self._refusal(scope["method"], Headers(scope=scope)) or self.app
-        await handler(scope, _limit_body(receive), send_with_headers)
+        limit = limits.UPLOAD if scope["path"].endswith("/import") else limits.BODY
+        handler = self._refusal(scope["method"], Headers(scope=scope), limit) or self.app
+        await handler(scope, _limit_body(receive, limit), send_with_headers)
 
-    def _refusal(self, method: str, headers: Headers) -> Response | None:
+    def _refusal(self, method: str, headers: Headers, limit: limits.Limit) -> Response | None:
         host, origin = headers.get("host", ""), headers.get("origin")
         remedy = "set CONVSCOPE_PUBLIC_URL to the address that people use"
         if not self._is_known(host):
@@ -58,8 +58,8 @@ class Guards:
             return refusal(
                 403, f"Origin {str(origin)[:100]!r} is another site; if it is ours, {remedy}"
             )
-        if int(headers.get("content-length", 0)) > limits.BODY.most:
-            return refusal(413, TOO_LARGE)
+        if int(headers.get("content-length", 0)) > limit.most:
+            return refusal(413, _too_large(limit))
         return None
 
     def _is_known(self, host: str) -> bool:
@@ -70,7 +70,11 @@ class Guards:
             return False
 
 
-def _limit_body(receive: Receive) -> Receive:
+def _too_large(limit: limits.Limit) -> str:
+    return limit.refusal("the request's body is too large", "send less at a time")
+
+
+def _limit_body(receive: Receive, limit: limits.Limit) -> Receive:
     """A chunked body declares no length. FastAPI's own limit would refuse it in plain text."""
     received = 0
 
@@ -78,8 +82,8 @@ def _limit_body(receive: Receive) -> Receive:
         nonlocal received
         message = await receive()
         received += len(message.get("body", b""))
-        if received > limits.BODY.most:
-            raise HTTPException(413, TOO_LARGE)
+        if received > limit.most:
+            raise HTTPException(413, _too_large(limit))
         return message
 
     return limited

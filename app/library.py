@@ -1,68 +1,103 @@
-"""Finds models and data sets by id, whether built in or stored."""
+"""Finds models and data sets by id, whether built in or stored, at any step."""
 
-import secrets
-from hashlib import sha256
 from threading import Lock
 from typing import Annotated
 
-from cachetools import LRUCache, cachedmethod
+from anyio import from_thread
+from cachetools import LRUCache
 from fastapi import Depends, HTTPException, Request
 
-from cnncore import Network
+from cnncore import Checkpoint, Graph
 
 from .built_in import built_in_models
 from .datasets import Dataset, built_in_datasets
-from .model import Card, Model
+from .model import Model
+from .settings import Settings
 from .store.database import Database
-from .weights import dump_arrays
+from .store.datasets import Datasets
+from .store.models import Models, StoredModel
+from .store.owners import Owners
+from .store.timeline import Timeline
+from .training.course import Course
+from .workers import in_worker
 
-CACHED_PARAMETERS = 32_000_000
+CACHED_PARAMETERS = 20_000_000
 
 
 class Library:
-    def __init__(self, database: Database) -> None:
+    """Its methods may block, so call them from a thread."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
         self.database = database
+        self.owners = Owners(database, settings.owner_quota_mb, settings.total_quota_mb)
+        self.models = Models(database, self.owners)
+        self.datasets = Datasets(database, self.owners)
         self._lock = Lock()
-        self._loaded: LRUCache[object, Model] = LRUCache(
-            CACHED_PARAMETERS, getsizeof=lambda model: model.network.graph.parameter_count + 50_000
+        # A model's past never changes, so a cached step is never stale.
+        self._checkpoints: LRUCache[tuple[str, int], Checkpoint] = LRUCache(
+            CACHED_PARAMETERS, getsizeof=lambda each: each.network.graph.parameter_count + 30_000
         )
 
     def model(self, model_id: str, step: int | None = None) -> Model:
-        model = built_in_models().get(model_id) or self._stored(model_id)
-        if step not in (None, model.step):
-            raise HTTPException(422, f"step: this model has only step {model.step}, not {step}")
-        return model
+        if model := built_in_models().get(model_id):
+            _check_step(step, model.step)
+            return model
+        stored = self.stored_model(model_id)
+        checkpoint = self.checkpoint(stored, step)
+        return Model(model_id, stored.card, checkpoint.network, checkpoint.step)
 
-    @cachedmethod(lambda self: self._loaded, lock=lambda self: self._lock)
-    def _stored(self, model_id: str) -> Model:
-        with self.database.transaction() as sql:
-            row = sql.execute(
-                "SELECT card, weights FROM models WHERE id = ?", [model_id]
-            ).fetchone()
-        if row is None:
-            known = ", ".join(built_in_models())
-            raise HTTPException(404, f"there is no model {model_id[:100]!r}; built in are: {known}")
-        card = Card.model_validate_json(row[0])
-        return Model(model_id, card, card.network(row[1]))
+    def stored_model(self, model_id: str) -> StoredModel:
+        if stored := self.models.find(model_id):
+            return stored
+        known = ", ".join(built_in_models())
+        raise HTTPException(404, f"there is no model {model_id[:100]!r}; built in are: {known}")
 
-    def add_model(self, card: Card, network: Network) -> tuple[Model, str]:
-        """Store a model. Return it, and the token that proves ownership."""
-        model, token = Model(secrets.token_hex(12), card, network), secrets.token_urlsafe(24)
-        owner, weights = sha256(token.encode()).hexdigest(), dump_arrays(network.parameters)
-        with self.database.transaction() as sql:
-            sql.execute(
-                "INSERT INTO models (id, owner, card, weights) VALUES (?, ?, ?, ?)",
-                [model.id, owner, card.model_dump_json(), weights],
+    def checkpoint(self, model: StoredModel, step: int | None = None) -> Checkpoint:
+        step = _check_step(step, model.step)
+        with self._lock:
+            checkpoint = self._checkpoints.get((model.id, step))
+        if checkpoint is None:
+            checkpoint = self._rebuild(model, step)
+            self.remember(model.id, checkpoint)
+        return checkpoint
+
+    def remember(self, model_id: str, checkpoint: Checkpoint) -> None:
+        with self._lock:
+            self._checkpoints[model_id, checkpoint.step] = checkpoint
+
+    def _rebuild(self, model: StoredModel, step: int) -> Checkpoint:
+        """Load the nearest earlier checkpoint, and take the logged steps from there again."""
+        timeline = Timeline(self.database, model.id)
+        with self._lock:
+            checkpoint = self._checkpoints.get((model.id, step - 1))
+        if checkpoint is None or step in timeline.stored_steps():
+            checkpoint = timeline.checkpoint_by(step, Graph(model.card.architecture))
+        if checkpoint is None:
+            raise HTTPException(404, "this model has just been deleted")
+        while checkpoint.step < step:
+            stretch, end = timeline.stretch_from(checkpoint.step)
+            dataset = None if stretch.taught else self.dataset(str(model.card.dataset))
+            course = Course.from_stretch(stretch, dataset)
+            checkpoint = from_thread.run(
+                in_worker, course.replay, checkpoint, min(step, end or step)
             )
-        return model, token
+        return checkpoint
 
     def dataset(self, dataset_id: str) -> Dataset:
-        if dataset_id not in built_in_datasets():
-            known = ", ".join(built_in_datasets())
-            raise HTTPException(
-                404, f"there is no data set {dataset_id[:100]!r}; built in are: {known}"
-            )
-        return built_in_datasets()[dataset_id]
+        if dataset := built_in_datasets().get(dataset_id):
+            return dataset
+        if stored := self.datasets.find(dataset_id):
+            return stored.dataset
+        known = ", ".join(built_in_datasets())
+        raise HTTPException(
+            404, f"there is no data set {dataset_id[:100]!r}; built in are: {known}"
+        )
+
+
+def _check_step(step: int | None, latest: int) -> int:
+    if step is not None and step > latest:
+        raise HTTPException(422, f"step must be from 0 to {latest:,} for this model, not {step:,}")
+    return latest if step is None else step
 
 
 async def _library(request: Request) -> Library:

@@ -20,6 +20,8 @@ class Limit:
 
 
 BODY = Limit(32 * 2**20, "bytes")
+UPLOAD = Limit(200 * 2**20, "bytes")
+"""For the routes that end in /import."""
 CONTAINERS = Limit(1_000_000, "lists and objects")
 PIXELS = Limit(64_000_000, "pixels")
 LAYERS = Limit(500, "layers")
@@ -31,6 +33,12 @@ BULK_WORK = Limit(50_000_000_000, "operations")
 STREAMED_WORK = Limit(1_000_000_000_000, "operations")
 BULK_EXAMPLES = Limit(10_000, "examples")
 ANSWER = Limit(20_000_000, "values")
+STEPS = Limit(10_000_000, "steps")
+ZIP_ENTRIES = Limit(200_000, "entries")
+UNZIPPED = Limit(1_000_000_000, "bytes")
+DATASET = Limit(160_000_000, "values")
+DATASET_CLASSES = Limit(1_000, "classes")
+IMPORT_TIME = Limit(600, "seconds")
 
 
 def check_graph(graph: Graph) -> None:

@@ -52,7 +52,7 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.settings, app.state.library = settings, Library(database)
+    app.state.settings, app.state.library = settings, Library(database, settings)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(restore_prefix, settings.path_prefix)
     app.add_middleware(Guards, settings=settings)

@@ -14,6 +14,8 @@ class Settings(BaseSettings):
     port: int = Field(8000, ge=0, le=65535)
     data_dir: Path = Field(default_factory=lambda: user_data_path("convscope", appauthor=False))
     public_url: HttpUrl | None = None
+    owner_quota_mb: float = Field(500, gt=0)
+    total_quota_mb: float = Field(20_000, gt=0)
 
     @property
     def path_prefix(self) -> str:

@@ -20,7 +20,9 @@ def dump_arrays(groups: Mapping[str, Mapping[str, Array]]) -> bytes:
 
 def load_arrays(file: bytes) -> dict[str, Parameters]:
     groups: dict[str, Parameters] = {}
-    for name, array in safetensors.numpy.load(file).items():
+    for name, array in sorted(
+        safetensors.numpy.load(file).items(), reverse=True
+    ):  # weight, then bias
         group, _, key = name.rpartition(".")
         groups.setdefault(group, {})[key] = array
     return groups

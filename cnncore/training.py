@@ -4,7 +4,7 @@ All randomness comes from the seed and the step, so the weights do not depend on
 are split into calls.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import isfinite, prod
@@ -20,10 +20,11 @@ from .optimisers import OPTIMISERS, Memory
 from .warp import jitter
 
 SHUFFLING, STEPPING = 0, 1  # separate random streams
+LARGEST_LOSS, LARGEST_UPDATE = 1e9, 1e3
 
 
 class DivergenceError(ArithmeticError):
-    """A step would have left numbers that are not finite. The checkpoint before it is still good."""
+    """A step would have thrown the weights far away. The checkpoint before it is still good."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Examples:
 
     inputs: Array
     labels: Array
+    normalise: Callable[[Array], Array] | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -40,7 +42,7 @@ class Examples:
         inputs = self.inputs[chosen]
         if inputs.dtype == np.uint8:
             inputs = np.divide(inputs, 255, dtype=np.float32)
-        return inputs, self.labels[chosen]
+        return self.normalise(inputs) if self.normalise else inputs, self.labels[chosen]
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ class Settings:
     loss: str = "cross_entropy"
     weight_decay: float = 0
     augmentation: float = 0
+    """How strongly pictures are shifted, turned and zoomed at random. 1 is moderate."""
+    frozen: Sequence[str] = ()
+    """Layers whose parameters stay as they are."""
 
     def __post_init__(self) -> None:
         one_of("optimizer", self.optimizer, OPTIMISERS)
@@ -59,6 +64,11 @@ class Settings:
         number("learning_rate", self.learning_rate, least=0)
         number("weight_decay", self.weight_decay, least=0)
         number("augmentation", self.augmentation, least=0, most=3)
+
+    def learning_layers(self, network: Network) -> set[str]:
+        for name in self.frozen:
+            one_of("each frozen layer", name, network.parameters)
+        return network.parameters.keys() - self.frozen
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,24 @@ class Checkpoint:
     memory: Memory = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Step:
+    """What one step did. `gradient` and `update` are packed; the last three are batch-last."""
+
+    after: Checkpoint
+    losses: Array
+    predictions: Array
+    gradient: Array
+    update: Array
+    outputs: dict[str, Array]
+    deltas: dict[str, Array]
+    records: passes.Records
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses.sum()) / len(self.losses)
+
+
 def train(
     checkpoint: Checkpoint, examples: Examples, steps: int, settings: Settings | None = None
 ) -> tuple[Checkpoint, list[float]]:
@@ -77,8 +105,9 @@ def train(
     settings, losses = settings or Settings(), []
     for _ in range(steps):
         batch = examples.take(next_batch(checkpoint, len(examples), settings.batch_size))
-        checkpoint, loss = train_step(checkpoint, *batch, settings)
-        losses.append(loss)
+        step = train_step(checkpoint, *batch, settings)
+        checkpoint = step.after
+        losses.append(step.loss)
     return checkpoint, losses
 
 
@@ -101,40 +130,59 @@ def _shuffled(seed: int, epoch: int, count: int) -> Array:
 
 @np.errstate(all="ignore")
 def train_step(
-    checkpoint: Checkpoint, inputs: Array, labels: Array, settings: Settings
-) -> tuple[Checkpoint, float]:
-    """Learn from one batch: forward, loss, backward, update."""
+    checkpoint: Checkpoint, inputs: Array, labels: Array, settings: Settings, watched: bool = False
+) -> Step:
+    """Learn from one batch: forward, loss, backward, update.
+
+    A `watched` step computes every layer's own values. The weights come out the same either way.
+    """
     network = checkpoint.network
-    graph = network.graph.streamlined
+    graph = network.graph if watched else network.graph.streamlined
     if not 0 <= labels.min() <= labels.max() < graph.output_size:
         raise InputError(f"labels must be from 0 to {graph.output_size - 1}, one for each output")
     rng = np.random.default_rng([checkpoint.seed, STEPPING, checkpoint.step])
     inputs = network.check_batch(inputs, "each input")
     if settings.augmentation:
         inputs = jitter(inputs, rng, settings.augmentation)
+    learning = settings.learning_layers(network)
 
     x = batch_last(inputs, network.dtype)
     outputs, records = passes.forward(graph, network.parameters, x, rng=rng)
     losses, layer, error = score(graph, outputs, labels, settings.loss)
-    _, gradients = passes.backward(
-        graph, records, layer, error / len(labels), learning=network.parameters, to_input=False
+    deltas, gradients = passes.backward(
+        graph, records, layer, error / len(labels), learning=learning, to_input=watched
     )
 
     weights, gradient = pack(network, network.parameters), pack(network, gradients)
-    if settings.weight_decay:
-        gradient += settings.weight_decay * weights
-    direction, memory = OPTIMISERS[settings.optimizer](gradient, checkpoint.memory)
-    weights -= settings.learning_rate * direction
+    decayed = gradient + settings.weight_decay * weights if settings.weight_decay else gradient
+    direction, memory = OPTIMISERS[settings.optimizer](decayed, checkpoint.memory)
+    update = -settings.learning_rate * direction
+    for name in settings.frozen:
+        for part in unpack(network, update)[name].values():
+            part[...] = 0
+    _stop_if_diverging(checkpoint.step + 1, losses, update)
 
-    loss = float(losses.sum()) / len(labels)
-    if not (isfinite(loss) and np.isfinite(weights).all()):
-        raise DivergenceError(f"step {checkpoint.step + 1} overflowed; lower the learning rate")
-    parameters = unpack(network, weights)
+    parameters = unpack(network, weights + update)
     for name, arrays in parameters.items():
-        arrays.update(graph.nodes[name].layer.measured_statistics(records[name]))
-    trained = replace(network, parameters=parameters)
-    seen = checkpoint.examples_seen + len(labels)
-    return Checkpoint(trained, checkpoint.seed, checkpoint.step + 1, seen, memory), loss
+        measured = graph.nodes[name].layer.measured_statistics(records[name])
+        arrays.update(
+            measured if name in learning else {k: network.parameters[name][k] for k in measured}
+        )
+    trained, seen = replace(network, parameters=parameters), checkpoint.examples_seen + len(labels)
+    after = Checkpoint(trained, checkpoint.seed, checkpoint.step + 1, seen, memory)
+    predictions = outputs[graph.logits].reshape(-1, len(labels)).argmax(axis=0)
+    return Step(after, losses, predictions, gradient, update, outputs, deltas, records)
+
+
+def _stop_if_diverging(step: int, losses: Array, update: Array) -> None:
+    """Stopping well before the numbers overflow leaves weights that can still be looked at."""
+    loss, jump = float(losses.max()), float(np.abs(update).max())
+    if loss < LARGEST_LOSS and jump < LARGEST_UPDATE:
+        return
+    symptom = "the numbers overflowed"
+    if isfinite(loss) and isfinite(jump):
+        symptom = f"a loss reached {loss:.3g} and a weight was about to move by {jump:.3g}"
+    raise DivergenceError(f"training diverged at step {step}: {symptom}; lower the learning rate")
 
 
 def pack(network: Network, arrays: Mapping[str, Parameters]) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Shape
+from .checks import InputError
 
 
 def sampling_matrices(
@@ -51,6 +52,8 @@ def warp(batch: Array, matrices: Array) -> Array:
 def jitter(batch: Array, rng: np.random.Generator, strength: float = 1) -> Array:
     """Give each picture a small random shift, turn, zoom and slant."""
     size = batch.shape[2:]
+    if len(size) != 2:
+        raise InputError("augmentation moves pictures, so it needs inputs with rows and columns")
     down, right, turn, zoom, slant = rng.uniform(-strength, strength, (5, len(batch)))
     shift = np.stack([down, right], axis=1) * size * 0.07
     return warp(batch, sampling_matrices(size, shift, 12 * turn, 1.12**zoom, 0.15 * slant))

@@ -1,6 +1,21 @@
 """The REST API. The page uses these routes and no others."""
 
-from . import activations, attribution, datasets, explain, fields, models, ops, preferences, trace
+from . import (
+    activations,
+    attribution,
+    datasets,
+    design,
+    explain,
+    fields,
+    me,
+    models,
+    ops,
+    preferences,
+    trace,
+    training,
+    uploads,
+    walk,
+)
 
 PREFIX = "/api/v1"
 ROUTERS = [
@@ -13,7 +28,12 @@ ROUTERS = [
         fields,
         attribution,
         preferences,
+        training,
+        walk,
+        design,
         datasets,
+        uploads,
+        me,
         ops,
     )
 ]

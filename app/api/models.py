@@ -1,13 +1,13 @@
-"""List, describe, create and copy models."""
+"""List, describe, create, copy, change and delete models."""
 
 from typing import Annotated, Any
 
-from fastapi import Body, HTTPException
+from fastapi import Body, HTTPException, Response
 from pydantic import Field
 
-from cnncore import Graph, InputError, Network
-from cnncore.arrays import show_shape
+from cnncore import Checkpoint, Graph, InputError, Network
 from cnncore.checks import blame
+from cnncore.initialisation import SPREADS
 from cnncore.layers import LAYER_TYPES
 
 from .. import limits
@@ -17,7 +17,9 @@ from ..inputs.preparation import Photo, Preparation, Values, is_picture_shape
 from ..library import Library, TheLibrary
 from ..model import Card
 from ..schema import Index, Name, Numbers, Schema
-from .answers import Answer
+from ..training.plan import Plan
+from .access import Token, key_for_new_work, owned_model
+from .answers import Answer, Json
 from .routing import ModelId, api_router
 
 router = api_router("Models")
@@ -50,32 +52,56 @@ class Architecture(Schema):
         return graph
 
 
-class NewModel(Schema):
+class CardFields(Schema):
+    name: Name | None = None
+    classes: list[Name] | None = None
+    preparation: Preparation | None = None
+
+
+class NewModel(CardFields):
     source: Name | None = Field(None, alias="from")
     """The id of a model to copy."""
+    step: Index | None = None
+    """Copy it as it was at this step. The copy has the same past, and can take another future."""
     reset: bool = False
     """Give the copy new random weights."""
     architecture: Architecture | None = None
-    name: Name | None = None
     dataset: Name | None = None
     """The data set to train on. It also gives the default classes and preparation."""
-    classes: list[Name] | None = None
-    preparation: Preparation | None = None
     seed: Index = 0
+    """Decides the random weights, and the order and augmentation of the examples."""
+    initialisation: str = Field("he", description=f"How to draw weights: {', '.join(SPREADS)}")
     parameters: dict[str, dict[str, Numbers]] = Field({})
     """Weights by layer, such as `{"conv1": {"weight": [...]}}`. The rest are drawn or copied."""
+    settings: Plan = Plan()
+    """The training settings to start with."""
+
+
+def describe(library: Library, model_id: str) -> Json:
+    model = library.model(model_id)
+    if model.built_in:
+        return {**model.describe(), "settings": Plan().model_dump(), "origin": None}
+    stored = library.stored_model(model_id)
+    return {**model.describe(), "settings": stored.plan.model_dump(), "origin": stored.origin}
+
+
+def created(library: Library, token: str | None, card: Card, network: Network) -> Answer:
+    """Store a model that has no past, and answer as POST /models does."""
+    key = key_for_new_work(token)
+    model_id = library.models.add(library.owners.of(key), card, Checkpoint(network), {}, Plan())
+    return Answer({**describe(library, model_id), "token": key}, 201)
 
 
 @router.get("/models")
-def list_models() -> Answer:
+def list_models(library: TheLibrary) -> Answer:
     """The built-in models. Users' models are never listed."""
-    return Answer([model.describe() for model in built_in_models().values()])
+    return Answer([describe(library, model_id) for model_id in built_in_models()])
 
 
 @router.get("/models/{id}")
 def get_model(id: ModelId, library: TheLibrary) -> Answer:
     """A model's input, classes and layers, with each layer's shape, cost and receptive field."""
-    return Answer(library.model(id).describe())
+    return Answer(describe(library, id))
 
 
 @router.post("/models", status_code=201)
@@ -90,22 +116,61 @@ def create_model(
         ),
     ],
     library: TheLibrary,
+    token: Token,
 ) -> Answer:
-    """Make a model from an `architecture`, or copy one. Its id lets anyone look; keep the `token`."""
-    if (request.source is None) == (request.architecture is None):
-        raise InputError("give either 'architecture', or 'from' with the id of a model to copy")
-    if request.architecture:
-        original, network = None, Network.build(request.architecture.graph(), request.seed)
+    """Make a model from an `architecture`, or copy one.
+
+    Its id lets anyone look, and its `token` lets you change it. Send a token that you already
+    have, and the new model has the same one.
+    """
+    if request.source and not request.architecture:
+        source = library.model(request.source, request.step)
+        graph = source.network.graph
+        limits.check_graph(graph)
+    elif request.architecture and not request.source:
+        source, graph = None, request.architecture.graph()
     else:
-        source = library.model(str(request.source))
-        original = source.card
-        network = (
-            Network.build(source.network.graph, request.seed) if request.reset else source.network
-        )
+        raise InputError("give either 'architecture', or 'from' with the id of a model to copy")
+    card = _card(request, graph, source.card if source else None, library)
+    stored = library.stored_model(source.id) if source and not source.built_in else None
+
+    origin: Json = {"seed": request.seed, "initialisation": request.initialisation}
+    if source and not request.reset:
+        network, origin = source.network, {"from": source.id, "step": source.step}
+    else:
+        network = Network.build(graph, request.seed, request.initialisation)
     with blame("parameters"):
-        network = network.with_parameters(request.parameters)
-    model, token = library.add_model(_card(request, network.graph, original, library), network)
-    return Answer({**model.describe(), "token": token}, 201)
+        checkpoint = Checkpoint(network.with_parameters(request.parameters), request.seed)
+    # A past that was trained from other weights, data or seed would not lead to this model.
+    departs = request.reset or request.model_fields_set & {"parameters", "dataset", "seed"}
+    past = stored if stored and not departs else None
+    if past:
+        checkpoint, origin = library.checkpoint(past, request.step), past.origin | origin
+
+    key, plan = key_for_new_work(token), request.settings.over(stored.plan if stored else Plan())
+    owner = library.owners.of(key)
+    model_id = library.models.add(owner, card, checkpoint, origin, plan, past.id if past else None)
+    return Answer({**describe(library, model_id), "token": key}, 201)
+
+
+@router.patch("/models/{id}")
+def change_model(
+    id: ModelId,
+    request: Annotated[CardFields, Body(examples=[{"name": "My first network"}])],
+    library: TheLibrary,
+    token: Token,
+) -> Answer:
+    """Change your model's name, its classes' names, or how its input is prepared."""
+    card = owned_model(library, id, token).card
+    changes = NewModel(**{**dict(request), "name": request.name or card.name})
+    library.models.change_card(id, _card(changes, Graph(card.architecture), card, library))
+    return Answer(describe(library, id))
+
+
+@router.delete("/models/{id}", status_code=204, response_class=Response)
+def delete_model(id: ModelId, library: TheLibrary, token: Token) -> None:
+    """Delete your model and its timeline, for good. Copies of it stay."""
+    library.models.delete(owned_model(library, id, token).id)
 
 
 def _card(request: NewModel, graph: Graph, original: Card | None, library: Library) -> Card:
@@ -143,15 +208,5 @@ def _fitting_dataset(library: Library, dataset_id: str, graph: Graph) -> Dataset
         dataset = library.dataset(dataset_id)
     except HTTPException as error:
         raise InputError(f"dataset: {error.detail}") from None
-    shape, count = dataset.card.shape, len(dataset.card.classes)
-    if graph.input_shape != shape:
-        raise InputError(
-            f"dataset '{dataset.id}' holds {show_shape(shape)} examples, so input_shape must be "
-            f"{list(shape)}, not {list(graph.input_shape)}"
-        )
-    if graph.output_size != count:
-        raise InputError(
-            f"dataset '{dataset.id}' has {count} classes, but layer '{graph.output}' has "
-            f"{graph.output_size:,} outputs; end with a dense layer of {count} units"
-        )
+    dataset.check_fits(graph)
     return dataset

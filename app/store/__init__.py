@@ -1,1 +1,1 @@
-"""Users' models, kept in one SQLite file. Only the web process writes it."""
+"""What users keep: models, their timelines and data sets. Workers never write here."""

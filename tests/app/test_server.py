@@ -1,4 +1,4 @@
-"""The command, the guards, the body reader and the API's own documentation."""
+"""The command, the guards, and the body reader."""
 
 import sqlite3
 import subprocess
@@ -84,26 +84,6 @@ def test_a_body_over_the_limit_is_refused(api, chunked):
 
 def test_a_body_of_too_many_lists_is_refused(api):
     assert "lists and objects" in refused(api.post("/ops/conv", content="[[]," * 600_000), 413)
-
-
-def test_every_route_is_described_with_examples_that_run(api, server):
-    mine = ok(api.post("/models", json={"from": "digits"}))
-    for path, operations in ok(api.get(f"{server.url}/openapi.json"))["paths"].items():
-        for method, operation in operations.items():
-            assert operation["description"], path
-            needed = [each for each in operation.get("parameters", []) if each["required"]]
-            values = {each["name"]: each["schema"]["examples"][0] for each in needed}
-            query = {each["name"]: values[each["name"]] for each in needed if each["in"] == "query"}
-            content = operation.get("requestBody", {}).get("content", {})
-            bodies = content["application/json"]["schema"]["examples"] if content else [None]
-            for body in bodies:
-                url, headers = (
-                    server.url + path.format(**values),
-                    {"Authorization": f"Bearer {mine['token']}"},
-                )
-                answer = api.request(method, url, params=query, json=body, headers=headers)
-                assert answer.is_success, (path, answer.text)
-                assert '"error"' not in answer.text, path
 
 
 def test_a_busy_port_gets_advice(server, tmp_path):

@@ -56,10 +56,10 @@ def test_a_step_follows_the_mean_of_the_examples_traced_gradients():
     ]
     settings = Settings("sgd", learning_rate=0.1, weight_decay=0.01)
     before = Checkpoint(network)
-    after, loss = train_step(before, examples.inputs, examples.labels, settings)
+    step = train_step(before, examples.inputs, examples.labels, settings)
     gradient = np.mean([pack(network, each.parameters) for each in traced], axis=0)
-    assert loss == pytest.approx(np.mean([each.value for each in traced]))
-    assert_allclose(weights(after), weights(before) * (1 - 0.001) - 0.1 * gradient, atol=1e-12)
+    assert step.loss == pytest.approx(np.mean([each.value for each in traced]))
+    assert_allclose(weights(step.after), weights(before) * (1 - 0.001) - 0.1 * gradient, atol=1e-12)
 
 
 @pytest.mark.parametrize(("name", "rate"), [("sgd", 0.1), ("momentum", 0.02), ("adam", 0.01)])
@@ -76,6 +76,26 @@ def test_weights_do_not_depend_on_how_steps_are_split():
     for steps in (1, 7, 4):
         pieces, _ = train(pieces, examples, steps, settings)
     assert_array_equal(weights(pieces), weights(train(start, examples, 12, settings)[0]))
+
+
+def test_a_watched_step_is_the_real_step_bit_for_bit():
+    start = Checkpoint(small_network({"type": "batch_norm"}, {"type": "dropout"}))
+    batch, settings = bars(16).take(slice(None)), Settings(augmentation=1)
+    plain, watched = (train_step(start, *batch, settings, watched=w) for w in (False, True))
+    assert weights(plain.after).tobytes() == weights(watched.after).tobytes()
+
+
+def test_frozen_layers_stay_despite_decay_and_momentum():
+    moving, _ = train(Checkpoint(small_network({"type": "batch_norm"})), bars(50), 3)
+    settings = Settings(weight_decay=0.1, frozen=["conv1", "batch_norm1"])
+    before, after = (
+        moving.network.parameters,
+        train(moving, bars(50), 3, settings)[0].network.parameters,
+    )
+    same = {
+        name: all((after[name][k] == a).all() for k, a in before[name].items()) for name in before
+    }
+    assert same == {"conv1": True, "batch_norm1": True, "dense1": False}
 
 
 def test_each_epoch_shows_every_example_once_in_a_new_order():

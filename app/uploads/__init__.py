@@ -1,0 +1,1 @@
+"""Turn what users upload into a data set."""
