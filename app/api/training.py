@@ -73,7 +73,7 @@ class TrainRequest(CourseRequest):
     report_every: Annotated[Index, Field(ge=1)] = 25
     evaluate: bool = True
     """End with `test_accuracy`, on the whole test split."""
-    held_out: Annotated[Index, Field(le=2000)] = 200
+    held_out: Annotated[Index, Field(le=2000)] = 500
     """Now and then, add to a report how the model does on this many test examples."""
     seconds: float | None = Field(None, gt=0)
     """Finish after about this long, even if steps remain."""

@@ -11,7 +11,7 @@ from .. import limits
 from .course import SECONDS_PER_SLICE, Course
 from .measuring import held_out_report, layer_sizes
 
-STEPS_BETWEEN_CHECKS = 100
+STEPS_BETWEEN_CHECKS = 300
 """Held-out examples are measured this often at most, which keeps that to a few percent of the work."""
 
 

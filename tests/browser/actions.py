@@ -14,14 +14,14 @@ ONE = [[(0.5, 0.15), (0.5, 0.85)]]
 ZERO = [[(0.5 + 0.22 * np.sin(t), 0.5 - 0.33 * np.cos(t)) for t in np.linspace(0, 6.3, 14)]]
 
 
-def on_pad(page, stroke):
-    box = page.get_by_test_id("pad").bounding_box()
+def on_pad(page, stroke, pad="[data-testid=pad]"):
+    box = page.locator(pad).bounding_box()
     return [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in stroke]
 
 
-def draw(page, strokes, *, lift=True):
+def draw(page, strokes, *, lift=True, **where):
     for stroke in strokes:
-        first, *rest = on_pad(page, stroke)
+        first, *rest = on_pad(page, stroke, **where)
         page.mouse.move(*first)
         page.mouse.down()
         for point in rest:

@@ -22,7 +22,7 @@ function roundTicks({ range: [low, high], log }, about) {
   const step = log ? Math.ceil(round) : round;
   const ticks = [];
   for (let i = Math.ceil(from / step - 1e-9); i * step <= to + step * 1e-9; i++)
-    ticks.push(i * step);
+    ticks.push(i * step + 0); // −0 + 0 is 0
   return log ? ticks.map((exponent) => 10 ** exponent) : ticks;
 }
 

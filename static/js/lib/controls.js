@@ -81,6 +81,28 @@ export function slider(label, { unit = "", ...range }, change) {
 }
 
 /**
+ * A number that is passed on only while it is valid. An empty field, where allowed, gives null.
+ * @param {string} label
+ * @param {number | null} value
+ * @param {Record<string, any>} attributes Such as `min`, `step` and `required`.
+ * @param {(value: any) => void} change
+ */
+export function numberField(label, value, attributes, change) {
+  const input = h("input", {
+    type: "number",
+    "data-key": label,
+    required: true,
+    value,
+    ...attributes,
+  });
+  input.addEventListener(
+    "change",
+    () => input.reportValidity() && change(input.value ? input.valueAsNumber : null),
+  );
+  return h("label", { class: "field" }, h("span", {}, label), input);
+}
+
+/**
  * @param {string} label
  * @param {boolean} checked
  * @param {(checked: boolean) => void} change
@@ -89,4 +111,16 @@ export function checkbox(label, checked, change) {
   const input = h("input", { type: "checkbox", "data-key": label, checked });
   input.addEventListener("change", () => change(input.checked));
   return h("label", { class: "check" }, input, label);
+}
+
+/** @param {string} code */
+export function codeBlock(code) {
+  const block = h("pre", { tabindex: 0 }, code);
+  const copy = button("Copy", async () => {
+    getSelection()?.selectAllChildren(block);
+    // Plain http:// pages have no clipboard, which leaves the text selected for Ctrl-C.
+    await navigator.clipboard?.writeText(code);
+    copy.textContent = navigator.clipboard ? "Copied" : "Selected";
+  });
+  return h("div", { class: "code" }, block, copy);
 }

@@ -24,6 +24,16 @@
  * @property {{start: number[], size: number[], jump: number[]} | null} receptive_field
  * @property {boolean} [flip]
  *
+ * @typedef {object} Settings
+ * @property {string} optimizer
+ * @property {number} learning_rate
+ * @property {number} batch_size
+ * @property {string} loss
+ * @property {number} weight_decay
+ * @property {number} augmentation
+ * @property {string[]} frozen
+ * @property {number | null} train_examples
+ *
  * @typedef {object} Model
  * @property {string} id
  * @property {string} name
@@ -35,6 +45,9 @@
  * @property {string | null} dataset
  * @property {number} parameter_count
  * @property {Layer[]} layers
+ * @property {{input_shape: number[], layers: any[]}} architecture
+ * @property {Settings} settings
+ * @property {{seed?: number, initialisation?: string} | null} origin
  * @property {{summary: string, credit: string, limits: string, measured: Record<string, number>} | null} about
  *
  * @typedef {object} Term

@@ -4,6 +4,7 @@
  */
 
 import { ApiError } from "../lib/api.js";
+import { fits } from "./layers.js";
 import { notify, report } from "./notices.js";
 import { DEFAULT_MODEL, fetchModel, openModel } from "./opening.js";
 import { DEFAULTS, store } from "./state.js";
@@ -15,6 +16,7 @@ const CHOICES = {
   scale: ["layer", "map", "network"],
   reading: ["could", "did", "strength", "affects"],
   loss: ["cross_entropy", "squared_error"],
+  side: ["inspector", "training"],
   tab: ["value", "gradient", "field", "responds", "what-if"],
   attribution: ["saliency", "grad-cam", "occlusion"],
 };
@@ -69,7 +71,8 @@ export async function restoreFromAddress() {
   const query = new URLSearchParams(location.search);
   const wanted = { ...fromQuery(query), ...history.state };
   try {
-    openModel(await fetchModel(query.get("model") ?? DEFAULT_MODEL), wanted);
+    const model = await fetchModel(query.get("model") ?? DEFAULT_MODEL);
+    openModel(model, { ...wanted, step: fits([wanted.step], [model.step]) ? wanted.step : null });
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 404)) throw error;
     openModel(await fetchModel(DEFAULT_MODEL));
@@ -84,7 +87,11 @@ export function keepInAddress() {
   let written = store.state;
 
   function write() {
-    const { state } = store;
+    // A walked step borrows the input and the view, and gives them back afterwards.
+    const state = {
+      ...store.state,
+      ...(store.state.walking && { source: written.source, view: written.view }),
+    };
     const { source, transform, silence, overwrite } = state;
     // Back retraces jumps between layers, inputs, views and models, but not each cell or stroke.
     const jumped =

@@ -2,7 +2,7 @@
 
 import { snapshot } from "../figures/snapshot.js";
 import { send } from "../lib/api.js";
-import { button, segmented } from "../lib/controls.js";
+import { button, codeBlock, segmented } from "../lib/controls.js";
 import { byId, download, fill, h } from "../lib/dom.js";
 import { asCurl, asPython } from "../lib/snippets.js";
 import { objectiveOf, sceneCall } from "./calls.js";
@@ -20,22 +20,13 @@ async function downloadTrace() {
   download(await response.blob(), "trace.npz");
 }
 
-/** @param {string} code */
-function codeBlock(code) {
-  const block = h("pre", { tabindex: 0 }, code);
-  const copy = button("Copy", async () => {
-    getSelection()?.selectAllChildren(block);
-    // Plain http:// pages have no clipboard, which leaves the text selected for Ctrl-C.
-    await navigator.clipboard?.writeText(code);
-    copy.textContent = navigator.clipboard ? "Copied" : "Selected";
-  });
-  return h("div", { class: "code" }, block, copy);
-}
-
 /** @param {{title: string, element: HTMLElement, calls: Call[]}} view */
 export function openExport({ title, element, calls }) {
   // Plain values are easier to use than the packed ones that the page asks for.
-  const plain = calls.map(({ body: { encoding: _, ...body }, ...call }) => ({ ...call, body }));
+  const plain = calls.map(({ body, ...call }) => {
+    const { encoding: _, ...fields } = body ?? {};
+    return { ...call, body: body && fields };
+  });
   const code = h("div", { class: "stack" });
   const languages = segmented("Language", { curl: "curl", python: "Python" }, choose);
   /** @param {keyof typeof WRITERS} language */

@@ -15,9 +15,14 @@ const MOST_OUTPUTS_OFFERED = 1000;
 /** @param {AbortSignal} [until] */
 export function objectiveControls(until) {
   const element = h("div", { class: "row controls" });
+  let shown = "";
   store.watch(
     ["model", "target", "loss"],
     ({ model, target, loss }) => {
+      // Training renews the model many times a second, which must not close an open list.
+      const key = JSON.stringify([model.id, model.classes, target, loss]);
+      if (key === shown) return;
+      shown = key;
       const outputs = Math.min(
         sizeOf(model.layers.at(-1)?.output_shape ?? []),
         MOST_OUTPUTS_OFFERED,

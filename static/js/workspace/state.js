@@ -42,6 +42,7 @@ import { Store } from "../lib/store.js";
  * @property {"layer" | "map" | "network"} scale
  * @property {boolean} winners
  * @property {Reading} reading
+ * @property {"inspector" | "training"} side Which panel stands beside the diagram.
  * @property {string} tab
  * @property {string | null} attribution
  * @property {Selection | null} selection
@@ -72,6 +73,7 @@ export const DEFAULTS = {
   scale: "layer",
   winners: false,
   reading: "could",
+  side: "inspector",
   tab: "value",
   attribution: null,
   selection: null,
@@ -90,5 +92,9 @@ export const DEFAULTS = {
 /** The model is filled in before any panel is mounted. */
 export const store = new Store(/** @type {State} */ (DEFAULTS));
 
-/** @param {Selection} selection */
-export const select = (selection) => store.set({ selection });
+/**
+ * Choosing a unit brings the inspector forward, unless a training step is being walked through.
+ * @param {Selection} selection
+ */
+export const select = (selection) =>
+  store.set({ selection, ...(!store.state.walking && { side: "inspector" }) });
