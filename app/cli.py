@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import logging
 import os
 import socket
 import sys
@@ -30,7 +31,9 @@ def main() -> None:
             housekeeping.run(command, Settings(**settings), **options)
     except ValidationError as error:
         problem = error.errors()[0]
-        sys.exit(f"convscope: the setting {problem['loc'][0]} is wrong: {problem['msg']}")
+        sys.exit(
+            f"convscope: the setting CONVSCOPE_{str(problem['loc'][0]).upper()} is wrong: {problem['msg']}"
+        )
     except StoreError as error:
         sys.exit(f"convscope: {error}")
 
@@ -62,14 +65,23 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def serve(settings: Settings, open_browser: bool) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("convscope").setLevel(settings.log_level.upper())
     listener = _listen(settings.host, settings.port)
     config = uvicorn.Config(
-        create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=2
+        create_app(settings),
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=2,
+        timeout_keep_alive=75,
     )
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
     public = f", and to others at {settings.public_url}" if settings.public_url else ""
     print(f"convscope is at {address}{public} (Ctrl-C stops it)", flush=True)
+    logging.getLogger("convscope").info(
+        "%d workers; the store is %s", settings.workers, settings.data_dir
+    )
     # Without a screen, Python would start a text browser inside this terminal.
     has_screen = sys.platform != "linux" or os.environ.keys() & {
         "DISPLAY",

@@ -13,7 +13,7 @@ from .settings import Settings
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
-    "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "media-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors "
 )
 
 
@@ -25,6 +25,8 @@ class Guards:
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self.app = app
+        ancestors = settings.embed_origins.replace(",", " ").split() or ["'none'"]
+        self.policy = CONTENT_SECURITY_POLICY + " ".join(each.rstrip("/") for each in ancestors)
         public = urlsplit(str(settings.public_url or ""))
         self.public_host = public.hostname
         self.public_origin = f"{public.scheme}://{public.netloc}" if public.hostname else None
@@ -37,7 +39,7 @@ class Guards:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+                headers["Content-Security-Policy"] = self.policy
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
                 # Always revalidate, or a browser would keep old modules after an upgrade.

@@ -53,16 +53,19 @@ def prune(library: Library, days: int, delete: bool) -> None:
         sys.exit("convscope: --days must be 0 or more")
     stored = library.models.of_owner()
     old = [model for model in stored if is_old(model.changed)]
+    shares = [share.id for share in library.shares.of_owner() if is_old(share.changed)]
     in_use = {model.card.dataset for model in stored if not is_old(model.changed)}
     unused = [each.dataset.id for each in library.datasets.of_owner() if is_old(each.changed)]
     unused = [dataset_id for dataset_id in unused if dataset_id not in in_use]
     _list(old)
-    summary = f"{len(old):,} models and {len(unused):,} data sets"
+    summary = f"{len(old):,} models, {len(shares):,} shared links and {len(unused):,} data sets"
     if not delete:
         print(f"{summary} would be deleted. Add --delete to do it.")
         return
     for model in old:
         library.models.delete(model.id)
+    for share_id in shares:
+        library.shares.delete(share_id)
     for dataset_id in unused:
         library.datasets.delete(dataset_id)
     library.database.release_space()

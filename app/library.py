@@ -17,6 +17,7 @@ from .store.database import Database
 from .store.datasets import Datasets
 from .store.models import Models, StoredModel
 from .store.owners import Owners
+from .store.shares import Shares
 from .store.timeline import Timeline
 from .training.course import Course
 from .workers import in_worker
@@ -32,6 +33,7 @@ class Library:
         self.owners = Owners(database, settings.owner_quota_mb, settings.total_quota_mb)
         self.models = Models(database, self.owners)
         self.datasets = Datasets(database, self.owners)
+        self.shares = Shares(database, self.owners, self.models)
         self._lock = Lock()
         # A model's past never changes, so a cached step is never stale.
         self._checkpoints: LRUCache[tuple[str, int], Checkpoint] = LRUCache(

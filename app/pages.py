@@ -1,12 +1,19 @@
 """The HTML pages and their static files."""
 
+import secrets
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import fastapi_offline
 from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi.templating import Jinja2Templates
+
+from .fairness import VISITOR_COOKIE
+
+COOKIE_SECONDS = 180 * 24 * 3600
 
 router = APIRouter(include_in_schema=False)
 
@@ -23,7 +30,22 @@ templates = Jinja2Templates(_assets("templates"))
 
 def render(request: Request, template: str, **context: object) -> Response:
     context["root"] = request.app.state.settings.path_prefix
-    return templates.TemplateResponse(request, template, context)
+    response = templates.TemplateResponse(request, template, context)
+    if VISITOR_COOKIE in request.cookies:
+        return response
+    return set_cookie(request, response, VISITOR_COOKIE, secrets.token_hex(8))
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str) -> Response:
+    """Inside another site's frame a browser keeps a cookie only over HTTPS, and only partitioned."""
+    settings = request.app.state.settings
+    public = settings.public_url
+    is_https = public and public.scheme == "https" and public.host == request.url.hostname
+    scope = "SameSite=None; Secure; Partitioned" if is_https else "SameSite=Lax"
+    path = settings.path_prefix or "/"
+    cookie = f"{name}={value}; Path={path}; Max-Age={COOKIE_SECONDS}; HttpOnly; {scope}"
+    response.headers.append("Set-Cookie", cookie)
+    return response
 
 
 @cache
@@ -35,7 +57,18 @@ def _modules(*folders: str) -> list[str]:
 
 @router.get("/")
 def workspace(request: Request) -> Response:
-    return render(request, "workspace.html", modules=_modules("lib", "figures", "workspace"))
+    return render(
+        request, "workspace.html", modules=_modules("lib", "figures", "classroom", "workspace")
+    )
+
+
+@router.get("/s/{id}")
+def shared(id: str, request: Request) -> Response:
+    found = request.app.state.library.shares.find(id)
+    page = found and found[1].get("page")
+    return RedirectResponse(
+        request.app.state.settings.path_prefix + (page or f"/?share={quote(id)}"), 303
+    )
 
 
 @router.get("/docs")

@@ -10,15 +10,17 @@ from fastapi.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
-from . import api
+from . import api, class_code
+from .api.triage import Triage
 from .built_in import built_in_models
 from .errors import install_error_handlers
 from .guards import Guards
 from .library import Library
 from .pages import install_pages
+from .request_log import RequestLog
 from .settings import Settings
 from .store.database import Database
-from .workers import in_worker
+from .workers import Workers, in_worker
 
 DESCRIPTION = """
 Every number on the page is one call away.
@@ -38,6 +40,7 @@ def create_app(settings: Settings) -> FastAPI:
             1
         )  # these matrices are too small to share out, and requests run side by side
         built_in_models()
+        Workers.open(settings.workers)
         async with anyio.create_task_group() as warm_up:
             warm_up.start_soon(in_worker, _import_jobs)
             yield
@@ -53,12 +56,16 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.state.settings, app.state.library = settings, Library(database, settings)
+    app.state.triage = Triage(create_app, settings)
     app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(class_code.require_class_code, settings)
     app.add_middleware(restore_prefix, settings.path_prefix)
     app.add_middleware(Guards, settings=settings)
+    app.add_middleware(RequestLog)
     install_error_handlers(app)
     for router in api.ROUTERS:
         app.include_router(router, prefix=api.PREFIX)
+    app.include_router(class_code.router)
     install_pages(app)
 
     @app.get("/healthz", tags=["Server"])

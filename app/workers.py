@@ -1,34 +1,68 @@
 """Slow work runs in worker processes, in short slices, so that drawings are answered meanwhile.
 
-A slice is a pure function, and slices queue first come, first served. That makes work fair to
-share, easy to cancel (ask for no more slices) and safe to repeat if a worker dies.
+A slice is a pure function, and visitors' slices take turns. That makes work fair to share, easy
+to cancel (ask for no more slices) and safe to repeat if a worker dies.
 """
 
+import logging
 import os
 import signal
 from collections.abc import Callable
 from functools import cache
+from math import inf
 from typing import TypeVar, TypeVarTuple
 
-from anyio import BrokenWorkerProcess, to_process
+from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
 from fastapi import HTTPException
 from threadpoolctl import threadpool_limits
+
+from .fairness import Lane, busy
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 WORK_PER_SLICE = 400_000_000
 """In `Graph.work`'s operations: a few hundredths of a second."""
+NICENESS = 10
+
+log = logging.getLogger("convscope")
+
+
+class Workers:
+    """The one pool. Its size is set when the server starts; inside a worker it has none."""
+
+    lane: Lane | None = None
+
+    @classmethod
+    def open(cls, count: int) -> None:
+        cls.lane = Lane(count, per_visitor=count, most_waiting=200, patience=30)
 
 
 async def in_worker(job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-    for _attempt in range(3):
-        try:
-            return await to_process.run_sync(_run, job, *arguments)
-        except BrokenWorkerProcess:
-            continue
-    detail = "the worker process keeps stopping, perhaps for lack of memory; try a smaller network"
-    raise HTTPException(503, detail, {"Retry-After": "5"})
+    if Workers.lane is None:
+        return job(*arguments)
+    async with Workers.lane.turn():
+        for _attempt in range(2):
+            try:
+                return await in_process(job, *arguments)
+            except WorkerLostError:
+                continue
+        return await in_process(job, *arguments)
+
+
+class WorkerLostError(HTTPException):
+    def __init__(self) -> None:
+        refusal = busy("a worker process stopped, perhaps for lack of memory")
+        super().__init__(refusal.status_code, refusal.detail, refusal.headers)
+
+
+async def in_process(job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    """Run a job at once, in an idle process or a new one. The caller's lane limits how many."""
+    try:
+        return await to_process.run_sync(_run, job, *arguments, limiter=CapacityLimiter(inf))
+    except BrokenWorkerProcess:
+        log.warning("a worker process stopped, and is being replaced")
+        raise WorkerLostError from None
 
 
 def slices(count: int, work_each: int) -> list[range]:
@@ -47,4 +81,4 @@ def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the web process, which stops us
     threadpool_limits(1)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(NICENESS)

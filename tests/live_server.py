@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 
@@ -18,6 +19,11 @@ class LiveServer:
         self.url = f"http://127.0.0.1:{self.port}"
         self.api = httpx.Client(base_url=f"{self.url}/api/v1", timeout=120, trust_env=False)
         self.api.get(f"{self.url}/healthz").raise_for_status()
+
+    def workers(self):
+        """Their process ids. Linux only."""
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(pid) for task in tasks for pid in task.read_text().split()]
 
     def stop(self, *, kill=False):
         self.api.close()

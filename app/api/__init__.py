@@ -11,6 +11,7 @@ from . import (
     models,
     ops,
     preferences,
+    shares,
     trace,
     training,
     uploads,
@@ -33,6 +34,7 @@ ROUTERS = [
         design,
         datasets,
         uploads,
+        shares,
         me,
         ops,
     )

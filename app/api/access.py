@@ -46,5 +46,9 @@ def owned_model(library: Library, model_id: str, token: str | None) -> StoredMod
         copy = f'POST /models with {{"from": "{model_id}"}}'
         raise HTTPException(403, f"built-in models never change; make your own copy: {copy}")
     model = library.stored_model(model_id)
+    if model.share:
+        raise HTTPException(
+            403, "a shared snapshot never changes; copy it, with 'from' in POST /models"
+        )
     check_owner(library, token, model.owner, "model; you may copy it, with 'from' in POST /models")
     return model

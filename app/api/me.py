@@ -21,7 +21,7 @@ class OtherKey(Schema):
 
 @router.get("/me")
 def my_work(library: TheLibrary, token: Token) -> Answer:
-    """The models and data sets that your token owns, newest first, and how much room they take."""
+    """The models, data sets and shared links that your token owns, newest first."""
     return _listing(library, required(token))
 
 
@@ -53,5 +53,9 @@ def _listing(library: Library, key: str) -> Answer:
         {**each.dataset.describe(), "changed": each.changed, "bytes": each.bytes}
         for each in library.datasets.of_owner(owner)
     ]
+    shares = [
+        {"id": each.id, "name": each.name, "changed": each.changed}
+        for each in library.shares.of_owner(owner)
+    ]
     quota = library.owners.owner_quota_mb * MEGABYTE
-    return Answer({"models": models, "datasets": datasets, "quota_bytes": quota})
+    return Answer({"models": models, "datasets": datasets, "shares": shares, "quota_bytes": quota})

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Coroutine
+from inspect import iscoroutinefunction
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
@@ -9,11 +10,13 @@ from fastapi.routing import APIRoute
 from starlette.datastructures import QueryParams
 
 from .. import limits
-from .answers import Answer
+from .answers import Answer, Lines
 
 ModelId = Annotated[
     str, Path(description="A built-in model's id, or your own", examples=["digits"])
 ]
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 LIST_OPTIONS = ("include", "layers", "channels", "unit")
 TEXT_OPTIONS = ("layer", "layers")
@@ -38,8 +41,18 @@ class ReadRequest(Request):
 class ForgivingRoute(APIRoute):
     """JSON needs no Content-Type (`curl -d` sends a wrong one), and an image may be the whole body."""
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
+    def get_route_handler(self) -> Handler:
+        handle = self._reading_bodies(super().get_route_handler())
+        # Streams and coroutines do their slow work in slices, and take turns there.
+        if self.response_class is Lines or iscoroutinefunction(self.endpoint):
+            return handle
+
+        async def in_turn(request: Request) -> Response:
+            return await request.app.state.triage.answer(request, handle)
+
+        return in_turn
+
+    def _reading_bodies(self, handle: Handler) -> Handler:
         if self.body_field is None:
             return handle
         takes_file = "image" in getattr(self.body_field.field_info.annotation, "model_fields", ())

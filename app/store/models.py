@@ -26,6 +26,7 @@ class StoredModel:
     origin: dict[str, Any]
     """Its seed and initialisation, and the model and step that it was copied from."""
     plan: Plan
+    share: str | None
 
     @classmethod
     def from_row(cls, row: Any) -> "StoredModel":
@@ -35,6 +36,10 @@ class StoredModel:
             "plan": Plan.model_validate_json,
         }
         return cls(**{**row, **{column: read(row[column]) for column, read in readers.items()}})
+
+
+def new_model_id() -> str:
+    return secrets.token_hex(12)
 
 
 @lru_cache(maxsize=256)
@@ -53,7 +58,10 @@ class Models:
 
     def of_owner(self, owner: str | None = None) -> list[StoredModel]:
         """Newest first: one owner's, or everybody's."""
-        query = "SELECT * FROM models WHERE owner = coalesce(?, owner) ORDER BY changed DESC, rowid DESC"
+        query = (
+            "SELECT * FROM models WHERE owner = coalesce(?, owner) AND share IS NULL "
+            "ORDER BY changed DESC, rowid DESC"
+        )
         return [StoredModel.from_row(row) for row in self.database.read(query, owner)]
 
     def add(
@@ -65,25 +73,28 @@ class Models:
         plan: Plan,
         past_of: str | None = None,
     ) -> str:
-        model_id = secrets.token_hex(12)
-        timeline = Timeline(self.database, model_id)
+        model = StoredModel(new_model_id(), owner, "", 0, checkpoint.step, card, origin, plan, None)
         with self.database.transaction() as sql:
-            sql.execute(
-                "INSERT INTO models (id, owner, step, card, origin, plan) VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    model_id,
-                    owner,
-                    checkpoint.step,
-                    card.model_dump_json(),
-                    json.dumps(origin),
-                    plan.model_dump_json(),
-                ],
-            )
-            if past_of:
-                timeline.copy_from(sql, past_of, checkpoint.step)
-            timeline.add_checkpoint(sql, checkpoint)
-            self._account(sql, model_id, owner)
-        return model_id
+            self.insert(sql, model, checkpoint, past_of)
+        return model.id
+
+    def insert(
+        self,
+        sql: Connection,
+        model: StoredModel,
+        checkpoint: Checkpoint,
+        past_of: str | None = None,
+    ) -> None:
+        texts = model.card.model_dump_json(), json.dumps(model.origin), model.plan.model_dump_json()
+        sql.execute(
+            "INSERT INTO models (id, owner, step, card, origin, plan, share) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [model.id, model.owner, model.step, *texts, model.share],
+        )
+        timeline = Timeline(self.database, model.id)
+        if past_of:
+            timeline.copy_from(sql, past_of, checkpoint.step)
+        timeline.add_checkpoint(sql, checkpoint)
+        self._account(sql, model.id, model.owner)
 
     def advance(
         self,

@@ -41,7 +41,7 @@ class Owners:
         """From now on, both keys open all that either did."""
         owner, other = self.of(key), self.of(other_key)
         with self.database.transaction() as sql:
-            for table in ("models", "datasets", "aliases"):
+            for table in ("models", "datasets", "shares", "aliases"):
                 sql.execute(f"UPDATE {table} SET owner = ? WHERE owner = ?", [owner, other])
             sql.execute("REPLACE INTO aliases VALUES (?, ?)", [other, owner])
 
@@ -49,7 +49,8 @@ class Owners:
         """Call this last in a transaction that stores more: a refusal undoes the transaction."""
         own, total = sql.execute(
             "SELECT total(iif(owner = ?, bytes, 0)), total(bytes) FROM "
-            "(SELECT owner, bytes FROM models UNION ALL SELECT owner, bytes FROM datasets)",
+            "(SELECT owner, bytes FROM models UNION ALL SELECT owner, bytes FROM datasets "
+            "UNION ALL SELECT owner, bytes FROM shares)",
             [owner],
         ).fetchone()
         if own > self.owner_quota_mb * MEGABYTE:

@@ -9,7 +9,9 @@ CREATE TABLE models (
     step INTEGER NOT NULL,
     card TEXT NOT NULL,
     origin TEXT NOT NULL,
-    plan TEXT NOT NULL
+    plan TEXT NOT NULL,
+    -- Set on the frozen copy that a share holds.
+    share TEXT REFERENCES shares ON DELETE CASCADE
 );
 CREATE INDEX models_by_owner ON models (owner, bytes);
 
@@ -47,3 +49,14 @@ CREATE TABLE datasets (
     card TEXT NOT NULL
 );
 CREATE INDEX datasets_by_owner ON datasets (owner, bytes);
+
+-- What a shared link opens: a page's address, or a scene on a built-in or a frozen model.
+CREATE TABLE shares (
+    id TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    changed TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+    bytes INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    content TEXT NOT NULL
+);
+CREATE INDEX shares_by_owner ON shares (owner, bytes);

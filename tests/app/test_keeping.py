@@ -26,11 +26,6 @@ from tests.live_server import LiveServer
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes through /proc")
 
 
-def workers_of(server):
-    tasks = Path(f"/proc/{server.process.pid}/task").glob("*/children")
-    return [int(pid) for task in tasks for pid in task.read_text().split()]
-
-
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -49,7 +44,7 @@ def test_a_kill_in_mid_training_keeps_the_last_reported_step_and_leaves_no_worke
     model = Mine(first.api)
     with model.endless_training() as reports:
         reported = [json.loads(next(reports))["step"] for _ in range(30)][-1]
-        workers = workers_of(first)
+        workers = first.workers()
         first.process.kill()
     first.stop()
     with LiveServer(tmp_path) as second:
@@ -71,7 +66,7 @@ def test_training_outlives_a_crashed_worker(server):
     ) as answer:
         reports = answer.iter_lines()
         next(reports)
-        for worker in workers_of(server):
+        for worker in server.workers():
             os.kill(worker, signal.SIGKILL)
         assert json.loads(list(reports)[-1]) == {"done": True, "step": 400}
     twin.train(**body)
@@ -137,7 +132,9 @@ def test_the_operator_lists_reissues_and_prunes(tmp_path):
         ok(server.api.patch(model.path, json={"name": "found again"}, headers=headers))
         assert "1 models" in operate(tmp_path, "disk")
         assert "Deleted 0 models" in operate(tmp_path, "prune", "--days", "1", "--delete")
-        assert "1 models and 0 data sets would be" in operate(tmp_path, "prune", "--days", "0")
+        assert "1 models, 0 shared links and 0 data sets would be" in operate(
+            tmp_path, "prune", "--days", "0"
+        )
         ok(server.api.get(model.path))
         operate(tmp_path, "prune", "--days", "0", "--delete")
         refused(server.api.get(model.path), 404)

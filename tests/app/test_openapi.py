@@ -28,7 +28,7 @@ def test_every_example_runs(api, server):
                 mine = Mine(api)
                 if "security" in operation and "/models/{id}" in path:
                     values["id"] = mine.id
-                elif method == "delete":
+                elif method == "delete" or "/shares/" in path:
                     continue  # it needs something of one's own, which that route's tests make
                 url = server.url + path.format(**values)
                 answer = api.request(method, url, params=query, json=body, headers=mine.headers)

@@ -125,7 +125,7 @@ def test_every_layer_of_any_network_opens_in_every_tab(visit, api, kind):
 
 def test_a_model_that_does_not_exist_is_explained(visit):
     page = visit("/?model=gone&layer=x&unit=9", allow=["404"])
-    expect(page.get_by_role("alert")).to_contain_text("does not exist")
+    expect(page.get_by_role("alert")).to_contain_text("no model 'gone'")
     expect(page.get_by_test_id("prediction")).to_have_text("7")
 
 

@@ -7,6 +7,8 @@ export const API = `${ROOT}api/v1`;
 
 /** @typedef {{path: string, body?: any, method?: string, streams?: boolean, token?: string | null}} Call */
 
+const LONGEST_SILENCE = 45_000;
+
 export class ApiError extends Error {
   /**
    * @param {string} message
@@ -28,12 +30,20 @@ function unreachable(error) {
  * @param {AbortSignal} [signal]
  */
 export async function send({ path, body, method, token }, signal) {
+  // When Wi-Fi drops, a request may neither fail nor be answered. Only uploads may take their time.
+  const silence = new AbortController();
+  const timer =
+    body instanceof Blob
+      ? 0
+      : setTimeout(() => silence.abort(new Error("silence")), LONGEST_SILENCE);
   const response = await fetch(API + path, {
     method: method ?? (body ? "POST" : "GET"),
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     body: body instanceof Blob ? body : JSON.stringify(body),
-    signal,
-  }).catch((error) => Promise.reject(unreachable(error)));
+    signal: AbortSignal.any([silence.signal, ...(signal ? [signal] : [])]),
+  })
+    .catch((error) => Promise.reject(unreachable(error)))
+    .finally(() => clearTimeout(timer));
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   // Anything but our own JSON comes from a proxy whose server is away.

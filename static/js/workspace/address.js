@@ -3,7 +3,7 @@
  * and edited weights stay in the browser, in the history entry.
  */
 
-import { ApiError } from "../lib/api.js";
+import { ApiError, ask } from "../lib/api.js";
 import { fits } from "./layers.js";
 import { notify, report } from "./notices.js";
 import { DEFAULT_MODEL, fetchModel, openModel } from "./opening.js";
@@ -25,7 +25,7 @@ const CHOICE_KEYS = /** @type {(keyof typeof CHOICES)[]} */ (Object.keys(CHOICES
 const SHORTEST_INTERVAL = 350;
 
 /** @param {State} state */
-function toQuery(state) {
+export function toQuery(state) {
   const { model, source, selection } = state;
   const fields = {
     model: model.id === DEFAULT_MODEL ? null : model.id,
@@ -67,16 +67,37 @@ function fromQuery(query) {
   };
 }
 
+/**
+ * @param {string} id
+ * @returns {Promise<[model: string, wanted: Partial<State>]>}
+ */
+async function fromShare(id) {
+  const { content } = await ask({ path: `/shares/${encodeURIComponent(id)}` });
+  const { model, sample, image, input, centre, transform, silence, overwrite } = content;
+  const view = new URLSearchParams(content.view);
+  const picture = image && (image.startsWith("data:") ? image : `data:;base64,${image}`);
+  const source = { sample, image: picture, input, drawn: view.has("drawn") };
+  const whatIfs = {
+    transform: transform ?? {},
+    silence: silence ?? [],
+    overwrite: overwrite ?? [],
+  };
+  return [model, { ...fromQuery(view), source, centre: centre ?? true, ...whatIfs }];
+}
+
 export async function restoreFromAddress() {
   const query = new URLSearchParams(location.search);
-  const wanted = { ...fromQuery(query), ...history.state };
+  const share = query.get("share");
   try {
-    const model = await fetchModel(query.get("model") ?? DEFAULT_MODEL);
+    const [id, wanted] = share
+      ? await fromShare(share)
+      : [query.get("model") ?? DEFAULT_MODEL, { ...fromQuery(query), ...history.state }];
+    const model = await fetchModel(id);
     openModel(model, { ...wanted, step: fits([wanted.step], [model.step]) ? wanted.step : null });
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    if (!(error instanceof ApiError && error.status >= 400 && error.status < 500)) throw error;
     openModel(await fetchModel(DEFAULT_MODEL));
-    notify("The model in this address does not exist here, so the default one is shown.");
+    notify(`${error.message}. The default model is shown instead.`);
   }
 }
 

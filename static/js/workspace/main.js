@@ -1,6 +1,7 @@
 /** Start the workspace. */
 
 import { keepInAddress, restoreFromAddress } from "./address.js";
+import { mountClassroom } from "./classroom.js";
 import { mountDesigner } from "./design/designer.js";
 import { mountMyWork } from "./design/my-work.js";
 import { mountOwnData } from "./design/own-data.js";
@@ -9,10 +10,16 @@ import { mountInspector } from "./inspector/inspector.js";
 import { mountModelMenu } from "./model-menu.js";
 import { mountDiagram } from "./network/diagram.js";
 import { mountToolbar } from "./network/toolbar.js";
+import { report } from "./notices.js";
+import { store } from "./state.js";
 import { startTracing } from "./tracing.js";
 import { mountTraining } from "./training/panel.js";
 
-await restoreFromAddress();
+await restoreFromAddress().catch((error) => {
+  report(error);
+  store.watch(["connection"], ({ connection }) => connection && location.reload());
+  return new Promise(() => {});
+});
 startTracing();
 mountModelMenu();
 mountInputPanel();
@@ -23,4 +30,5 @@ mountTraining();
 mountDesigner();
 mountOwnData();
 mountMyWork();
+mountClassroom();
 keepInAddress();

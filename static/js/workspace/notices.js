@@ -20,16 +20,21 @@ export const dismiss = () => fill(notice);
 /** @param {unknown} error */
 export function report(error) {
   if (!(error instanceof ApiError)) reportError(error);
-  else if (error.status === 0) reconnect();
+  else if (error.status === 0) reconnect("The server cannot be reached.");
+  else if (error.status === 503 && error.message.includes("busy")) reconnect("The server is busy.");
   else notify(error.message);
 }
 
-async function reconnect() {
+/** @param {string} cause */
+async function reconnect(cause) {
   if (reconnecting) return;
   reconnecting = true;
-  notify("The server cannot be reached. Your work is kept, and the page will reconnect by itself.");
-  do await sleep(1000);
-  while (!(await fetch(`${ROOT}healthz`).catch(() => null))?.ok);
+  notify(`${cause} Your work is kept, and the page will try again by itself.`);
+  do
+    await sleep(1000 * (1 + Math.random())); // so that a whole class does not return at once
+  while (
+    !(await fetch(`${ROOT}healthz`, { signal: AbortSignal.timeout(5000) }).catch(() => null))?.ok
+  );
   reconnecting = false;
   dismiss();
   store.set({ connection: store.state.connection + 1 });

@@ -1,5 +1,6 @@
 /** "My models": open, rename and delete what this browser's key owns, and carry the key elsewhere. */
 
+import { showShare } from "../../classroom/sharing.js";
 import { ApiError, ask, send } from "../../lib/api.js";
 import { button, codeBlock } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
@@ -23,6 +24,10 @@ const attempt = (action) => () =>
     () => fill(status),
     (error) => showFailure(status, error),
   );
+
+/** @param {string} time */
+const when = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} bytes */
 const megabytes = (bytes) => `${show(bytes / 1e6, 2)} MB`;
@@ -68,8 +73,7 @@ function modelRow({ id, name, step, changed, bytes }) {
     byId("models").close();
   }
   field.addEventListener("change", attempt(rename));
-  const when = new Date(changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const facts = note(`step ${count(step)} · ${when} · ${megabytes(bytes)}`);
+  const facts = note(`step ${count(step)} · ${when(changed)} · ${megabytes(bytes)}`);
   return h(
     "li",
     {},
@@ -100,10 +104,23 @@ function datasetRow(dataset) {
   );
 }
 
+/** @param {{id: string, name: string, changed: string}} share */
+function shareRow({ id, name, changed }) {
+  const link = button("Show", () => showShare(id), { "aria-label": `Show the link to ${name}` });
+  return h(
+    "li",
+    {},
+    h("b", {}, name),
+    note(`shared link · ${when(changed)}`),
+    link,
+    deleteButton(name, `/shares/${id}`),
+  );
+}
+
 /** @param {string} key */
 async function takeKey(key) {
   const found = /^[!-~]+$/.test(key) && (await ask({ path: "/me", token: key }));
-  if (!found || found.models.length + found.datasets.length === 0) {
+  if (!found || found.models.length + found.datasets.length + found.shares.length === 0) {
     throw new ApiError(
       "This server holds nothing under that key. Check that it was copied whole.",
       404,
@@ -144,8 +161,8 @@ function keySection() {
 }
 
 async function render() {
-  const { models, datasets } = await myWork();
-  const rows = [...models.map(modelRow), ...datasets.map(datasetRow)];
+  const { models, datasets, shares } = await myWork();
+  const rows = [...models.map(modelRow), ...datasets.map(datasetRow), ...shares.map(shareRow)];
   fill(
     byId("my-work"),
     h("h3", {}, "My models"),

@@ -10,9 +10,11 @@ import { compareWith, run } from "./run.js";
 
 /** @typedef {{id: string, name: string, step: number, changed: string, bytes: number}} Listed */
 
-/** @returns {Promise<{models: Listed[], datasets: any[], quota_bytes?: number}>} */
+/** @returns {Promise<{models: Listed[], datasets: any[], shares: {id: string, name: string, changed: string}[], quota_bytes?: number}>} */
 export async function myWork() {
-  return ownerKey() ? ask({ path: "/me", token: ownerKey() }) : { models: [], datasets: [] };
+  return ownerKey()
+    ? ask({ path: "/me", token: ownerKey() })
+    : { models: [], datasets: [], shares: [] };
 }
 
 /**

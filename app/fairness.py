@@ -1,0 +1,61 @@
+"""Share the server between visitors, and say "busy" rather than keep anyone waiting long.
+
+A class may come from one IP address, so a visitor is a random cookie that the pages set. Scripts
+have none, and count as one visitor for each address.
+"""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from weakref import WeakValueDictionary
+
+from anyio import Semaphore, move_on_after
+from fastapi import HTTPException
+
+VISITOR_COOKIE = "convscope_visitor"
+
+visitor: ContextVar[str] = ContextVar("visitor", default="")
+
+
+def busy(cause: str = "the server is busy") -> HTTPException:
+    return HTTPException(503, f"{cause}; try again in a moment", {"Retry-After": "2"})
+
+
+class Lane:
+    """A queue with a few places. A visitor's further requests wait behind their own, not others'."""
+
+    def __init__(self, places: int, per_visitor: int, most_waiting: int, patience: float) -> None:
+        self.per_visitor, self.most_waiting, self.patience = per_visitor, most_waiting, patience
+        self._places = Semaphore(places, fast_acquire=True)
+        self._own_places: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+        self._present: Counter[str] = Counter()
+        self._total = 0
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        name = visitor.get()
+        # When the lane is full, those who hardly use it still get in, up to twice its length.
+        if self._total >= self.most_waiting * (1 if self._present[name] >= self.per_visitor else 2):
+            raise busy()
+        own = self._own_places.get(name)
+        if own is None:
+            own = self._own_places[name] = Semaphore(self.per_visitor, fast_acquire=True)
+        held: list[Semaphore] = []
+        self._present[name] += 1
+        self._total += 1
+        try:
+            with move_on_after(self.patience):
+                for place in (own, self._places):
+                    await place.acquire()
+                    held.append(place)
+            if len(held) < 2:
+                raise busy()
+            yield
+        finally:
+            for place in held:
+                place.release()
+            self._total -= 1
+            self._present[name] -= 1
+            if not self._present[name]:
+                del self._present[name]
