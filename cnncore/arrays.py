@@ -31,3 +31,9 @@ def one_hot(shape: Shape, index: Shape, dtype: Any = bool) -> Array:
 
 def show_shape(shape: Shape) -> str:
     return "×".join(map(str, shape)) or "a single number"
+
+
+# The C library hands freed memory back to the system, and a training step then spends most of its
+# time being given it again, page by page. Once it has seen one block this large freed, glibc keeps
+# up to twice as much at hand. The block is never touched, so it costs nothing.
+np.empty(31 * 2**20, np.uint8)

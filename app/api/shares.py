@@ -10,6 +10,7 @@ from pydantic import Field
 
 from cnncore import InputError
 
+from .. import limits
 from ..library import Library, TheLibrary
 from ..schema import Name
 from ..settings import Settings
@@ -21,7 +22,6 @@ from .scene import EXAMPLE_SAMPLE, Scene
 router = api_router("Sharing")
 
 ShareId = Annotated[str, Path(examples=["the id from POST /shares"])]
-MOST_BYTES = 4_000_000
 
 
 class NewShare(Scene):
@@ -55,8 +55,7 @@ def share(
     """
     if (new.model is None) == (new.page is None) or isinstance(sent.get("image"), bytes):
         raise InputError("give, as JSON, either 'model' with an input, or 'page'")
-    if len(str(sent)) > MOST_BYTES:
-        raise InputError(f"a share holds at most {MOST_BYTES:,} bytes; use a smaller input")
+    limits.SHARE.check(len(str(sent)), "the snapshot takes", "use a smaller input")
     key = key_for_new_work(token)
     owner = library.owners.of(key)
     if new.model:

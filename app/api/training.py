@@ -1,6 +1,7 @@
 """Train a model, read its curves, and measure it."""
 
 from collections.abc import AsyncIterator
+from contextlib import ExitStack
 from typing import Annotated
 
 import numpy as np
@@ -16,7 +17,6 @@ from ..datasets import Split
 from ..library import Library, TheLibrary
 from ..model import Model
 from ..schema import Index, Name, Numbers, Schema
-from ..store.models import StoredModel
 from ..store.timeline import Timeline
 from ..training.course import Course, Method
 from ..training.evaluation import evaluate
@@ -81,23 +81,21 @@ class TrainRequest(CourseRequest):
     """Refuse with 409 unless the model is at this step, so that nobody's steps go unnoticed."""
 
 
-async def _sole_trainer(
-    id: ModelId, library: TheLibrary, token: Token
-) -> AsyncIterator[StoredModel]:
-    """Holds the model until the stream ends, however it ends."""
+async def _sole_trainer(id: ModelId, library: TheLibrary, token: Token) -> AsyncIterator[ExitStack]:
+    """Holds the model until the stack is closed, or the request ends in any other way."""
     owned_model(library, id, token)
     if id in _being_trained:
         raise HTTPException(409, "this model is being trained already; wait, or train a copy of it")
-    _being_trained.add(id)
-    try:
-        yield library.stored_model(id)
-    finally:
-        _being_trained.discard(id)
+    with ExitStack() as hold:
+        _being_trained.add(id)
+        hold.callback(_being_trained.remove, id)
+        yield hold
 
 
 @router.post("/models/{id}/train", response_class=Lines)
 def train(
-    stored: Annotated[StoredModel, Depends(_sole_trainer)],
+    id: ModelId,
+    hold: Annotated[ExitStack, Depends(_sole_trainer)],
     request: Annotated[TrainRequest, Body(examples=[{"steps": 100, "report_every": 50}])],
     library: TheLibrary,
 ) -> Lines:
@@ -105,6 +103,7 @@ def train(
 
     Omitted settings keep their last values. Closing the connection stops the training.
     """
+    stored = library.stored_model(id)
     if request.from_step not in (None, stored.step):
         raise HTTPException(
             409, f"from_step: the model has been trained on to step {stored.step:,}"
@@ -113,7 +112,7 @@ def train(
     steps = range(stored.step, stored.step + request.steps)
     job = Job(course, steps, request.report_every, request.held_out)
     session = Session(library, stored, library.checkpoint(stored), job)
-    return Lines(session.reports(request.seconds, request.evaluate))
+    return Lines(session.reports(request.seconds, request.evaluate, hold.close))
 
 
 @router.get("/models/{id}/history")

@@ -27,7 +27,7 @@ from .sources import File
 
 router = api_router("Data sets")
 
-ZIP_BODY = {"application/zip": {"schema": {"type": "string", "format": "binary"}}}
+ZIP_BODY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 # Two tiny pictures in the plain-text PGM format: an upright bar and a level one.
 UPRIGHT, LEVEL = "UDIgMyAzIDEgMCAxIDAgMCAxIDAgMCAxIDAK", "UDIgMyAzIDEgMCAwIDAgMSAxIDEgMCAwIDAK"
 

@@ -1,1 +1,1 @@
-"""What users keep: models, their timelines and data sets. Workers never write here."""
+"""What users keep: models, their timelines, data sets and shared links."""

@@ -1,7 +1,7 @@
 """A training request from start to end: run a slice, save it, report it."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from math import inf
 from time import monotonic
 from typing import Any
@@ -27,7 +27,9 @@ class Session:
         self.library, self.model, self.job = library, model, job
         self.saved = start
 
-    async def reports(self, seconds: float | None, with_test: bool) -> AsyncGenerator[Report, None]:
+    async def reports(
+        self, seconds: float | None, with_test: bool, release: Callable[[], None]
+    ) -> AsyncGenerator[Report, None]:
         last: Report = {"done": True}
         deadline = monotonic() + (inf if seconds is None else seconds) - SECONDS_PER_SLICE
         progress = Progress(self.saved, last_checked=self.saved.step)
@@ -53,6 +55,7 @@ class Session:
         finally:
             # A slice in flight is left to finish unheard: cancelling it would kill its worker.
             running.add_done_callback(lambda task: task.cancelled() or task.exception())
+        release()  # before the last line, on which a client may at once ask for more
         yield last | {"step": self.saved.step}
 
     def _start_slice(self, progress: Progress, deadline: float) -> asyncio.Task[Progress]:

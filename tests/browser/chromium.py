@@ -16,7 +16,9 @@ def launch(playwright):
     on_path = [{"executable_path": path} for path in map(shutil.which, COMMANDS) if path]
     for where in [*on_path, {"channel": "chrome"}, {}]:
         try:
-            return playwright.chromium.launch(**where)
+            return playwright.chromium.launch(
+                **where, args=["--host-resolver-rules=MAP *.test 127.0.0.1"]
+            )
         except Error:
             continue
     return None

@@ -26,7 +26,8 @@ def visit(browser, server):
     contexts, problems = [], []
 
     def open_page(path="/", *, at=server.url, allow=(), **options):
-        context = browser.new_context(**{"viewport": PROJECTOR, "base_url": at, **options})
+        own = (at,) if isinstance(at, str) else at
+        context = browser.new_context(**{"viewport": PROJECTOR, "base_url": own[0], **options})
         contexts.append(context)
 
         def on_console(message):
@@ -34,7 +35,7 @@ def visit(browser, server):
                 problems.append(message.text)
 
         def on_request(request):
-            if not request.url.startswith((at, "data:", "blob:")):
+            if not request.url.startswith((*own, "data:", "blob:")):
                 problems.append(f"outside request to {request.url}")
 
         context.on("console", on_console)

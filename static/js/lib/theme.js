@@ -1,10 +1,12 @@
 /** Light or dark: the system's choice, until the visitor makes one. */
 
 import { byId } from "./dom.js";
+import { remembered } from "./storage.js";
 import { Store } from "./store.js";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const isDark = () => (localStorage.theme ? localStorage.theme === "dark" : systemIsDark.matches);
+const isDark = () =>
+  remembered.convscopeTheme ? remembered.convscopeTheme === "dark" : systemIsDark.matches;
 
 export const theme = new Store({ dark: isDark() });
 
@@ -17,7 +19,7 @@ theme.watch(["dark"], ({ dark }) => {
 });
 systemIsDark.addEventListener("change", () => theme.set({ dark: isDark() }));
 byId("theme").addEventListener("click", () => {
-  localStorage.theme = theme.state.dark ? "light" : "dark";
+  remembered.convscopeTheme = theme.state.dark ? "light" : "dark";
   theme.set({ dark: isDark() });
 });
 

@@ -32,3 +32,4 @@ mountOwnData();
 mountMyWork();
 mountClassroom();
 keepInAddress();
+document.body.inert = false;

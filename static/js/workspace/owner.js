@@ -1,8 +1,10 @@
-/** The key that owns this browser's models and data sets. */
+/** The key that owns this browser's models, data sets and shared links. */
 
-const ITEM = "convscope-key";
+import { remembered } from "../lib/storage.js";
 
-export const ownerKey = () => localStorage.getItem(ITEM);
+export const ownerKey = () => remembered.convscopeKey ?? null;
 
 /** @param {string} key */
-export const keepKey = (key) => localStorage.setItem(ITEM, key);
+export function keepKey(key) {
+  remembered.convscopeKey = key;
+}

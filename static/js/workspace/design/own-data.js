@@ -4,6 +4,7 @@ import { ask } from "../../lib/api.js";
 import { button, iconButton } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { count, counted, showShape } from "../../lib/format.js";
+import { remembered } from "../../lib/storage.js";
 import { Pad } from "../input/pad.js";
 import { showFailure } from "../inspector/live.js";
 import { note } from "../inspector/pieces.js";
@@ -17,16 +18,18 @@ import { designFrom, fitTo, openDesigner } from "./designer.js";
 
 /** @typedef {{name: string, images: string[]}} DrawnClass */
 
-const DRAFT = "convscope-drawn-classes";
 const FEWEST_EXAMPLES = 3;
 /** A handful of drawings goes a long way when every batch shifts, turns and zooms them anew. */
 const FEW_SHOT = { settings: { augmentation: 2, batch_size: 16 }, steps: 400 };
 
 /** @type {DrawnClass[]} */
 const classes =
-  JSON.parse(localStorage.getItem(DRAFT) ?? "null") ??
+  JSON.parse(remembered.convscopeDrawings ?? "null") ??
   ["circle", "star"].map((name) => ({ name, images: [] }));
-const saveDraft = () => localStorage.setItem(DRAFT, JSON.stringify(classes));
+
+function saveDraft() {
+  remembered.convscopeDrawings = JSON.stringify(classes);
+}
 
 /**
  * @param {string} path
