@@ -29,7 +29,7 @@ class Row:
         figure = (
             f"{self.value:,.{2 if self.value < 10 else 1 if self.value < 100 else 0}f} {self.unit}"
         )
-        return f"| {self.name} | {figure} | {target}{' MISSED' * missed} | {self.detail} |"
+        return f"| {self.name} | {figure} | {target}{' MISSED' if missed else ''} | {self.detail} |"
 
 
 def interleaved(
