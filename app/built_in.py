@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from .model import Card, Model
+from .settings import Settings
 
 FOLDER = Path(__file__).parent / "data" / "models"
 DEFAULT_MODEL = "digits"
@@ -19,3 +20,7 @@ def _read(file: Path) -> Model:
     card = Card.model_validate_json(file.read_bytes())
     network = card.network(file.with_suffix(".safetensors").read_bytes())
     return Model(file.stem, card, network, built_in=True)
+
+
+def open_built_in_models(settings: Settings) -> None:
+    built_in_models()

@@ -14,6 +14,8 @@ from threading import Thread
 import uvicorn
 from pydantic import ValidationError
 
+from cnncore import InputError
+
 from . import housekeeping
 from .server import create_app
 from .settings import Settings
@@ -34,7 +36,7 @@ def main() -> None:
         sys.exit(
             f"convscope: the setting CONVSCOPE_{str(problem['loc'][0]).upper()} is wrong: {problem['msg']}"
         )
-    except StoreError as error:
+    except (InputError, StoreError) as error:
         sys.exit(f"convscope: {error}")
 
 
@@ -46,6 +48,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     serving.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
     serving.add_argument("--port", type=int, help="the port (default: 8000; 0 picks a free one)")
+    serving.add_argument(
+        "--model", metavar="FILE", help="an ONNX file to serve as the default model"
+    )
     parser = argparse.ArgumentParser(
         "convscope",
         description="See inside a convolutional neural network. With no command, serve and open it.",

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from . import api, class_code
 from .api.triage import Triage
-from .built_in import built_in_models
+from .built_in import open_built_in_models
 from .errors import install_error_handlers
 from .guards import Guards
 from .library import Library
@@ -32,6 +32,7 @@ instead, and `"int8"` adds `"scale"`. A refusal is a 4xx whose `detail` says wha
 
 
 def create_app(settings: Settings) -> FastAPI:
+    open_built_in_models(settings)
     database = Database(settings.data_dir)
 
     @asynccontextmanager
@@ -39,7 +40,6 @@ def create_app(settings: Settings) -> FastAPI:
         threadpool_limits(
             1
         )  # these matrices are too small to share out, and requests run side by side
-        built_in_models()
         Workers.open(settings.workers)
         async with anyio.create_task_group() as warm_up:
             warm_up.start_soon(in_worker, _import_jobs)

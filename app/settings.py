@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl
+from pydantic import Field, FilePath, HttpUrl
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from .cores import usable_cores
@@ -19,6 +19,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     data_dir: Path = Field(default_factory=lambda: user_data_path("convscope", appauthor=False))
+    model: FilePath | None = None
     public_url: HttpUrl | None = None
     class_code: str | None = Field(None, min_length=8, max_length=200, pattern=r"^[!-~][ -~]*$")
     embed_origins: str = Field("", pattern=ORIGINS)

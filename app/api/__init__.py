@@ -5,8 +5,10 @@ from . import (
     attribution,
     datasets,
     design,
+    exchange,
     explain,
     fields,
+    gallery,
     me,
     models,
     ops,
@@ -22,7 +24,9 @@ PREFIX = "/api/v1"
 ROUTERS = [
     module.router
     for module in (
+        exchange,
         models,
+        gallery,
         trace,
         activations,
         explain,

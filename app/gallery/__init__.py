@@ -1,0 +1,1 @@
+"""What the gallery's models need besides their weights."""
