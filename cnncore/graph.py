@@ -8,13 +8,15 @@ from functools import cache, cached_property
 from math import prod
 from typing import Any
 
-from .arrays import Shape, show_shape
+from .arrays import Shape
 from .checks import InputError, blame, one_of, refuse, whole
 from .layers import LAYER_TYPES, Layer
+from .layers.base import Port
 
 INPUT = "input"
 REQUIRED = inspect.Parameter.empty
 LONGEST_NAME = 100
+LONGEST_SIDE = 10_000_000
 
 Architecture = Mapping[str, Any]
 """`{"input_shape": [1, 28, 28], "layers": [{"type": "conv", "filters": 8, "kernel": 5}, ...]}`"""
@@ -44,6 +46,11 @@ class Node:
     def parameter_count(self) -> int:
         return sum(map(prod, self.learned.values()))
 
+    @property
+    def ports(self) -> list[tuple[str, Port]]:
+        """Each layer that it reads, and how that one is wired to its output."""
+        return [(source, self.layer.port(position)) for position, source in enumerate(self.inputs)]
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "name": self.name,
@@ -62,7 +69,9 @@ class Graph:
             raise refuse("input_shape", "the channels and then up to 3 spatial sizes", sizes)
         if not isinstance(layers, list | tuple) or not layers:
             raise refuse("layers", "a list of at least one layer", layers)
-        self.input_shape: Shape = tuple(whole("input_shape", size) for size in sizes)
+        self.input_shape: Shape = tuple(
+            whole("input_shape", size, most=LONGEST_SIDE) for size in sizes
+        )
         self.shapes: dict[str, Shape] = {INPUT: self.input_shape}
         self.nodes: dict[str, Node] = {}
         self.output = INPUT
@@ -97,11 +106,8 @@ class Graph:
             count = "two or more layers" if layer_class.joins else "one layer"
             raise refuse("inputs", f"a list that names {count}", inputs)
         shapes = [self.shapes[one_of("each input", source, self.shapes)] for source in inputs]
-        if len(set(shapes)) > 1:
-            listed = " and ".join(map(show_shape, dict.fromkeys(shapes)))
-            raise InputError(f"its inputs must have one shape, but are {listed}")
         options = _with_defaults(layer_type, description)
-        return Node(name, tuple(inputs), options, layer_class(shapes[0], **options))
+        return Node(name, tuple(inputs), options, layer_class(*shapes, **options))
 
     def to_dict(self) -> dict[str, Any]:
         layers = [node.to_dict() for node in self.nodes.values()]
@@ -131,6 +137,12 @@ class Graph:
         """The layer that holds the class scores: the last one, or the one before a final softmax."""
         last = self.nodes[self.output]
         return last.inputs[0] if last.layer.normalises_scores else last.name
+
+    @cached_property
+    def first_with_slopes(self) -> str:
+        """The input, or the layer that looks it up: words' numbers have no slopes of their own."""
+        lookups = (node.name for node in self.readers(INPUT) if node.layer.wiring == "lookup")
+        return next(lookups, INPUT)
 
     @cached_property
     def output_size(self) -> int:

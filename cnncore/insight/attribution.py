@@ -14,6 +14,7 @@ from ..window import PADDING, Window
 from .fields import extents
 
 COVERS_PER_SIDE = 7
+LONGEST_ROW_COVERED_BY_CELL = 64
 
 
 def _score_gradients(trace: Trace, target: int | None) -> dict[str, Array]:
@@ -25,13 +26,13 @@ def _score_gradients(trace: Trace, target: int | None) -> dict[str, Array]:
 
 def saliency(trace: Trace, target: int | None = None) -> Array:
     """How fast the score changes with each pixel: |∂score/∂x|, in the channel where it is largest."""
-    steepness = np.abs(_score_gradients(trace, target)[INPUT])
+    steepness = np.abs(_score_gradients(trace, target)[trace.network.graph.first_with_slopes])
     return steepness.max(axis=0) if steepness.ndim > 1 else steepness
 
 
 def grad_cam_layers(graph: Graph) -> list[str]:
     """The layers whose maps can be laid over the input. The last is the usual choice."""
-    placed = extents(graph)
+    placed = extents(graph, main_path=True)
     names = [n for n in graph.ancestry(graph.logits) if placed[n] and prod(graph.shapes[n][1:]) > 1]
     return [n for n in names if n != INPUT and graph.nodes[n].layer.wiring != "channelwise"]
 
@@ -47,7 +48,8 @@ def grad_cam(trace: Trace, target: int | None = None, layer: str | None = None) 
     heat: Array = np.maximum(np.tensordot(weights, maps, axes=1), 0)
 
     # Each cell belongs at the middle of its receptive field, which a plain resize would miss.
-    for axis, (start, size, jump) in enumerate(zip(*extents(graph)[layer] or (), strict=True)):
+    extent = extents(graph, main_path=True)[layer]
+    for axis, (start, size, jump) in enumerate(zip(*extent or (), strict=True)):
         middles = start + (size - 1) / 2 + jump * np.arange(heat.shape[axis])
         spread = partial(_spread, middles, (size + 1) / 2, graph.input_shape[1 + axis])
         heat = np.apply_along_axis(spread, axis, heat)
@@ -61,9 +63,10 @@ def _spread(middles: Array, reach: float, pixels: int, line: Array) -> Array:
 
 
 def occlusion_window(input_shape: Shape) -> Window:
-    """The cover: a seventh of each side, moving by half its size."""
+    """The cover: a seventh of each side, moving by half its size. In a short row, it is one cell."""
     size = input_shape[1:] or input_shape
-    kernel = [max(1, side // COVERS_PER_SIDE) for side in size]
+    is_short_row = len(size) == 1 and prod(input_shape) <= LONGEST_ROW_COVERED_BY_CELL
+    kernel = [1 if is_short_row else max(1, side // COVERS_PER_SIDE) for side in size]
     return Window.over(size, kernel, [max(1, side // 2) for side in kernel], "same")
 
 

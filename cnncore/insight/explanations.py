@@ -98,8 +98,10 @@ def explain_gradient(
     if layer in (gradients.objective.layer, graph.output):
         return Explanation(graph, "weighted_sum", value, [], offset=value)
     groups = [
-        _chain(trace, gradients, node.name, node.layer.readers(trace.records[node.name], flat))
-        for node in graph.readers(layer)
+        _chain(trace, gradients, node.name, port.readers(trace.records[node.name], flat))
+        for node in graph.nodes.values()
+        for source, port in node.ports
+        if source == layer
     ]
     return Explanation(graph, "weighted_sum", value, groups)
 

@@ -24,13 +24,19 @@ class Extent(NamedTuple):
         return tuple(int(n) for n in np.add(self.start, np.multiply(self.jump, position)))
 
 
-def extents(graph: Graph) -> dict[str, Extent | None]:
-    """Each layer's extent, or None where units have no place on a regular grid."""
+def extents(graph: Graph, *, main_path: bool = False) -> dict[str, Extent | None]:
+    """Each layer's extent, or None where units have no place on a regular grid.
+
+    A factor for each whole map lets every unit read everything, without moving any of them.
+    `main_path` leaves such factors out, to tell where units lie.
+    """
     axes = len(graph.input_shape) - 1
     found = {INPUT: Extent((0,) * axes, (1,) * axes, (1,) * axes) if axes else None}
     for name, node in graph.nodes.items():
-        sources = [extent for source in node.inputs if (extent := found[source])]
-        found[name] = _through(node, sources) if len(sources) == len(node.inputs) else None
+        size = node.layer.input_shape[1:]
+        inputs = [each for each in node.inputs if not main_path or graph.shapes[each][1:] == size]
+        sources = [extent for source in inputs if (extent := found[source])]
+        found[name] = _through(node, sources) if len(sources) == len(inputs) else None
     return found
 
 
@@ -74,11 +80,11 @@ def _walk_back(
         if name not in masks:
             continue
         mask = silencing[name](masks[name]) if name in silencing else masks[name]
-        if trace and node.layer.gates:
-            reached = node.layer.backward(trace.records[name], mask.astype(np.float32))[0] > 0
-        else:
-            reached = node.layer.reach_back(mask)
-        for source in node.inputs:
+        for source, port in node.ports:
+            if trace and node.layer.gates:
+                reached = node.layer.backward(trace.records[name], mask.astype(np.float32))[0] > 0
+            else:
+                reached = port.reach_back(mask)
             masks[source] = masks.get(source, False) | reached
     return {name: masks[name][..., 0] for name in graph.shapes if name in masks}
 
@@ -95,8 +101,9 @@ def can_affect(graph: Graph, layer: str, unit: Sequence[int]) -> dict[str, Array
     """The reverse of `could_reach`: masks of every later unit that this one is wired to."""
     masks = {layer: one_hot(graph.shape(layer), check_unit(graph, layer, unit))[..., None]}
     for name, node in graph.nodes.items():
-        if marked := [masks[source] for source in node.inputs if source in masks]:
-            masks[name] = node.layer.reach_forward(np.logical_or.reduce(marked))
+        reached = [port.reach_forward(masks[each]) for each, port in node.ports if each in masks]
+        if reached:
+            masks[name] = np.logical_or.reduce(reached)
     return {name: mask[..., 0] for name, mask in masks.items()}
 
 

@@ -4,11 +4,15 @@ from .activations import ReLU, Sigmoid, Tanh
 from .base import Layer
 from .batch_norm import BatchNorm
 from .conv import Conv
+from .curves import ELU, GELU, Clip, Erf, HardSwish, LeakyReLU, Power, PReLU, Softplus
 from .dense import Dense
 from .dropout import Dropout
-from .pooling import AvgPool, GlobalAvgPool, GlobalMaxPool, MaxPool
-from .softmax import Softmax
-from .structure import Add, Flatten
+from .embedding import Embedding
+from .joins import Concat, Multiply
+from .pooling import AvgPool, GlobalAvgPool, GlobalMaxPool, MaxPool, Pad
+from .scale import Scale
+from .softmax import LogSoftmax, Softmax
+from .structure import Add, Flatten, Reshape
 
 _CLASSES: list[type[Layer]] = [
     Conv,
@@ -25,6 +29,22 @@ _CLASSES: list[type[Layer]] = [
     Dropout,
     BatchNorm,
     Add,
+    Concat,
+    Multiply,
+    Scale,
+    Pad,
+    Reshape,
+    Embedding,
+    LogSoftmax,
+    Clip,
+    LeakyReLU,
+    PReLU,
+    ELU,
+    Softplus,
+    HardSwish,
+    GELU,
+    Erf,
+    Power,
 ]
 LAYER_TYPES = {layer.type: layer for layer in _CLASSES}
 

@@ -4,15 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from ..arrays import Array, Parameters, Shape
 from ..window import Window
 
-Wiring = Literal["mixing", "channelwise", "cellwise", "reshaping"]
-Rule = Literal["weighted_sum", "sum", "mean", "maximum", "gate", "copy", "function", "share"]
+Wiring = Literal["mixing", "channelwise", "cellwise", "reshaping", "lookup"]
+Rule = Literal[
+    "weighted_sum", "sum", "mean", "maximum", "gate", "copy", "function", "share", "lookup"
+]
 
 
 @dataclass(slots=True)
@@ -57,6 +59,19 @@ class Operands(NamedTuple):
         return cls(links.units, values, links.slopes, values * links.slopes)
 
 
+class Port(Protocol):
+    """How one of a layer's inputs is wired to its output. `Layer` says what each method does."""
+
+    def reach_back(self, mask: Array) -> Array: ...
+    def reach_forward(self, mask: Array) -> Array: ...
+    def readers(self, record: Record, unit: int) -> Links: ...
+
+
+def per_channel(values: Array, x: Array) -> Array:
+    """One value for each channel, shaped to broadcast over `x`."""
+    return values.reshape(-1, *(1 for _ in x.shape[1:]))
+
+
 class Layer(ABC):
     """Units are flat indices here, and the methods that take one get a record of one example."""
 
@@ -67,7 +82,7 @@ class Layer(ABC):
     rule: ClassVar[Rule]
 
     joins: ClassVar[bool] = False
-    """It takes several inputs of one shape."""
+    """It takes several inputs, and is built from the shape of each."""
     gates: ClassVar[bool] = False
     """It passes some inputs on unchanged and shuts the others out, depending on their values."""
     normalises_scores: ClassVar[bool] = False
@@ -120,6 +135,10 @@ class Layer(ABC):
         return None
 
     # Receptive fields: masks are boolean and shaped like a batch of one
+
+    def port(self, position: int) -> Port:
+        """The wiring of one input. A layer that treats all its inputs alike speaks for each."""
+        return self
 
     def reach_back(self, mask: Array) -> Array:
         """Which inputs can the marked outputs read? All of them, unless the layer knows better."""

@@ -1,12 +1,13 @@
 """Max and average pooling, over windows or over whole maps."""
 
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, Shape
-from ..checks import InputError
-from ..window import Padding, PerAxis, Window
+from ..checks import InputError, flag, number
+from ..window import PADDING, Padding, PerAxis, Window
 from .base import Call, Links, Operands, Record
 from .sliding import Sliding
 
@@ -89,25 +90,67 @@ class MaxPool(Pool):
 class AvgPool(Pool):
     type = "avg_pool"
     title = "Average pooling"
-    summary = "Takes the mean of each window. Padding counts as zeros."
+    summary = "Takes the mean of each window."
     rule = "mean"
 
-    def forward(self, call: Call) -> tuple[Array, None]:
-        total = self._by_tap(call.x, 0).sum(axis=1)
-        return (total / self.window.taps).reshape(*self.output_shape, -1), None
+    pad_value = 0.0
+
+    def __init__(
+        self,
+        input_shape: Shape,
+        *,
+        kernel: PerAxis,
+        stride: PerAxis | None = None,
+        padding: Padding = 0,
+        dilation: PerAxis = 1,
+        count_padding: bool = True,
+    ) -> None:
+        super().__init__(
+            input_shape, kernel=kernel, stride=stride, padding=padding, dilation=dilation
+        )
+        self.count_padding = flag("count_padding", count_padding)
+
+    def forward(self, call: Call) -> tuple[Array, Array]:
+        counts = self._counts(call.x.dtype)
+        total = self._by_tap(call.x, self.pad_value).sum(axis=1).reshape(*self.output_shape, -1)
+        return total / counts, counts
+
+    def _counts(self, dtype: np.dtype[Any]) -> Array:
+        """How many cells the mean is taken over, at every stop or at each."""
+        if self.count_padding:
+            return np.array(self.window.taps, dtype)
+        cells = self._by_tap(np.ones((1, *self.window.size, 1), dtype), 0).sum(axis=1)
+        return np.maximum(cells, 1).reshape(*self.window.output, 1)
 
     def backward(self, record: Record, gradient: Array) -> list[Array]:
-        share = (gradient / self.window.taps).reshape(len(gradient), 1, -1)
+        share = (gradient / record.kept).reshape(len(gradient), 1, -1)
         return [self._fold(np.broadcast_to(share, (len(share), self.window.taps, share.shape[-1])))]
 
     def operands(self, record: Record, unit: int) -> list[Operands]:
-        return [Operands.weighted(record.x, self._equal_shares(record, self.patch(unit)[0]))]
+        units = self.patch(unit)[0]
+        counted = (units != PADDING) | self.count_padding
+        links = Links(units, counted * self._shares(record, [unit]))
+        return [Operands.weighted(record.x, links, self.pad_value)]
 
     def readers(self, record: Record, unit: int) -> Links:
-        return self._equal_shares(record, self.covering(unit)[0][0])
+        units = self.covering(unit)[0][0]
+        return Links(units, self._shares(record, units))
 
-    def _equal_shares(self, record: Record, units: Array) -> Links:
-        return Links(units, np.full(units.shape, 1 / self.window.taps, record.y.dtype))
+    def _shares(self, record: Record, units: Array | list[int]) -> Array:
+        return 1 / np.broadcast_to(record.kept, record.y.shape).flat[units]
+
+
+class Pad(AvgPool):
+    """The mean of a window of one cell is that cell, so a padded pool is all that this needs."""
+
+    type = "pad"
+    title = "Padding"
+    summary = "Puts a border around each map, usually of zeros."
+    rule = "copy"
+
+    def __init__(self, input_shape: Shape, *, padding: Padding, value: float = 0) -> None:
+        super().__init__(input_shape, kernel=1, padding=padding)
+        self.pad_value = number("value", value)
 
 
 class GlobalMaxPool(MaxPool):

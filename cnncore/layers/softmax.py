@@ -42,3 +42,32 @@ class Softmax(Layer):
         z = record.y.reshape(-1)
         units = np.arange(len(z))
         return Links(units, z * ((units == unit) - z[unit]))
+
+
+class LogSoftmax(Layer):
+    """y[i] = x[i] − ln Σ exp(x[j]). These are scores still: their softmax is that of x."""
+
+    type = "log_softmax"
+    title = "Log-softmax"
+    summary = "Lowers every score by the same amount, which makes each the logarithm of its share."
+    wiring = "mixing"
+    rule = "sum"
+
+    def forward(self, call: Call) -> tuple[Array, Array]:
+        logits = call.x.reshape(-1, call.x.shape[-1])
+        log_total = logits.max(axis=0) + np.log(exponentials(logits).sum(axis=0))
+        return call.x - log_total, log_total
+
+    def backward(self, record: Record, gradient: Array) -> list[Array]:
+        total = gradient.reshape(-1, gradient.shape[-1]).sum(axis=0)
+        return [gradient - np.exp(record.y) * total]
+
+    def operands(self, record: Record, unit: int) -> list[Operands]:
+        return [Operands.weighted(record.x, Links(np.array([unit]), np.ones(1, record.x.dtype)))]
+
+    def offset(self, record: Record, unit: int) -> float:
+        return -float(record.kept[0])
+
+    def readers(self, record: Record, unit: int) -> Links:
+        units = np.arange(record.y.size)
+        return Links(units, (units == unit) - np.exp(record.y.reshape(-1)[[unit]]))

@@ -1,11 +1,13 @@
 """Layers that rearrange or join values and have nothing to learn."""
 
+from collections.abc import Sequence
 from functools import reduce
 from math import prod
 
 import numpy as np
 
-from ..arrays import Array, Shape
+from ..arrays import Array, Shape, show_shape
+from ..checks import InputError, refuse, whole
 from .base import Call, Cellwise, Record
 
 
@@ -30,12 +32,32 @@ class Flatten(Cellwise):
         return np.array(1)
 
 
+class Reshape(Flatten):
+    type = "reshape"
+    title = "Reshape"
+    summary = "Deals the same values, in the same order, into another shape."
+
+    def __init__(self, input_shape: Shape, *, shape: Sequence[int]) -> None:
+        super().__init__(input_shape)
+        if not isinstance(shape, list | tuple) or not 1 <= len(shape) <= 4:
+            raise refuse("shape", "the channels and then up to 3 spatial sizes", shape)
+        self.output_shape = tuple(whole("shape", size, most=prod(input_shape)) for size in shape)
+        if prod(self.output_shape) != prod(input_shape):
+            raise refuse("shape", f"one that holds its {prod(input_shape):,} inputs", shape)
+
+
 class Add(Cellwise):
     type = "add"
     title = "Add"
     summary = "Adds its inputs cell by cell, which lets a shortcut skip some layers."
     rule = "sum"
     joins = True
+
+    def __init__(self, *input_shapes: Shape) -> None:
+        if len(set(input_shapes)) > 1:
+            listed = " and ".join(map(show_shape, dict.fromkeys(input_shapes)))
+            raise InputError(f"its inputs must have one shape, but are {listed}")
+        super().__init__(input_shapes[0])
 
     def forward(self, call: Call) -> tuple[Array, None]:
         return reduce(np.add, call.inputs), None

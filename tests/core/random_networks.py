@@ -30,11 +30,24 @@ def random_options(rng, layer_type, shape, name):
                 "flip": bool(rng.integers(2)),
                 "pad_value": float(rng.choice([0, 1.5])),
             }
-        case "max_pool" | "avg_pool":
+        case "max_pool":
             return random_window(rng, len(shape) - 1)
+        case "avg_pool":
+            return random_window(rng, len(shape) - 1) | {"count_padding": bool(rng.integers(2))}
+        case "pad":
+            padding = random_window(rng, len(shape) - 1)["padding"]
+            return {"padding": padding, "value": float(rng.choice([0, 1.5]))}
+        case "reshape":
+            return {"shape": list(shape[::-1])}
+        case "embedding":
+            return {"words": 3, "channels": 2}
+        case "clip":
+            return {"low": -0.5, "high": 0.8}
+        case "gelu":
+            return {"approximate": bool(rng.integers(2))}
         case "dense":
             return {"units": int(rng.integers(2, 5)), "bias": bool(rng.integers(2))}
-        case "add":
+        case "add" | "concat" | "multiply":
             return {"inputs": [name, name]}
     return {}
 
@@ -84,6 +97,20 @@ def random_network(rng, body_types=None, head=("flatten", "dense", "softmax")):
         layers, last, shape = layers + added, graph.output, graph.shapes[graph.output]
     layers += [{"type": each, **random_options(rng, each, shape, last)} for each in head]
     return with_random_parameters(rng, Graph({"input_shape": input_shape, "layers": layers}))
+
+
+def branching_network(rng):
+    """Joins whose inputs differ: in their channels, and in having one value for each."""
+    shape = random_shape(rng)
+    layers = [
+        {"type": "conv", "name": "wide", "filters": 3, "kernel": 2, "padding": "same"},
+        {"type": "concat", "name": "both", "inputs": ["input", "wide"]},
+        {"type": "global_avg_pool"},
+        {"type": "flatten", "name": "means"},
+        {"type": "multiply", "name": "weighed", "inputs": ["both", "means"]},
+        {"type": "multiply", "inputs": ["both", "weighed"]},
+    ]
+    return with_random_parameters(rng, Graph({"input_shape": shape, "layers": layers}))
 
 
 def random_input(rng, network):

@@ -7,7 +7,13 @@ from cnncore.insight.differences import check_gradient, check_parameter_gradient
 from cnncore.insight.explanations import explain_gradient, explain_parameter_gradient, explain_value
 from cnncore.insight.routing import Fate, routing
 from cnncore.layers import LAYER_TYPES
-from tests.core.random_networks import random_index, random_input, random_network, single_layer
+from tests.core.random_networks import (
+    branching_network,
+    random_index,
+    random_input,
+    random_network,
+    single_layer,
+)
 
 
 def assert_terms_add_up(explanation, operands, expected, unit=()):
@@ -66,6 +72,16 @@ def test_terms_add_up_in_whole_networks_with_branches_and_silence(seed):
     trace = network.trace(random_input(rng, network))
     loss = ["cross_entropy", "squared_error"][seed % 2]
     assert_everything_adds_up(rng, trace, trace.backward(1, loss))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_terms_add_up_through_joins_of_unlike_inputs(seed):
+    rng = np.random.default_rng(seed)
+    network = branching_network(rng)
+    trace = network.trace(random_input(rng, network))
+    assert_everything_adds_up(
+        rng, trace, trace.backward_from(rng.standard_normal(trace.output.shape))
+    )
 
 
 @pytest.mark.parametrize("seed", range(10))

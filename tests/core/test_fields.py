@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 
 from cnncore import Graph, InputError, Network
 from cnncore.insight import fields
-from tests.core.random_networks import random_index, random_input, random_network
+from tests.core.random_networks import branching_network, random_index, random_input, random_network
 
 
 def pixels_that_move(network, x, layer, nudge):
@@ -21,11 +21,14 @@ def with_positive_weights(network):
     return network.with_parameters(given)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(46))
 def test_wiring_masks_match_brute_force_both_ways(seed):
     rng = np.random.default_rng(seed)
     types = ["conv", "conv", "relu", "max_pool", "avg_pool", "add", "dropout"]
-    network = with_positive_weights(random_network(rng, types, head=("flatten", "dense")))
+    types += ["concat", "pad", "reshape", "scale", "prelu"] * (seed >= 30)
+    network = with_positive_weights(
+        branching_network(rng) if seed >= 42 else random_network(rng, types, ("flatten", "dense"))
+    )
     graph = network.graph
     pixel = random_index(rng, graph.input_shape)
     affected = fields.can_affect(graph, "input", pixel)

@@ -6,7 +6,7 @@ from scipy import signal, special
 from cnncore import Network, correlation, passes
 from cnncore.layers import LAYER_TYPES
 from tests.core import loops
-from tests.core.random_networks import random_input, single_layer
+from tests.core.random_networks import branching_network, random_input, single_layer
 
 
 @pytest.fixture(params=["by rows", "by patches"])
@@ -31,12 +31,14 @@ def assert_gradients_match_differences(network, rng, training):
         )
 
     outputs, records = run()
-    upstream = rng.standard_normal(outputs["it"].shape)
-    by_output, by_parameter = passes.backward(graph, records, "it", upstream, learning=parameters)
+    last = graph.output
+    upstream = rng.standard_normal(outputs[last].shape)
+    by_output, by_parameter = passes.backward(graph, records, last, upstream, learning=parameters)
     pairs = [(x, by_output["input"])]
-    pairs += [(parameters["it"][key], by_parameter["it"][key]) for key in graph.nodes["it"].learned]
+    for name, gradients in by_parameter.items():
+        pairs += [(parameters[name][key], gradients[key]) for key in graph.nodes[name].learned]
     for array, gradient in pairs:
-        numeric = loops.central_differences(lambda: np.vdot(run()[0]["it"], upstream), array)
+        numeric = loops.central_differences(lambda: np.vdot(run()[0][last], upstream), array)
         assert_allclose(gradient, numeric, rtol=1e-5, atol=1e-6)
 
 
@@ -89,6 +91,15 @@ def test_pooling_matches_plain_loops_with_many_ties(seed):
         ("tanh", lambda x: 2 * special.expit(2 * x) - 1),
         ("sigmoid", special.expit),
         ("softmax", special.softmax),
+        ("log_softmax", special.log_softmax),
+        ("clip", lambda x: np.minimum(np.maximum(x, 0), 6)),
+        ("leaky_relu", lambda x: np.maximum(x, 0.01 * x)),
+        ("elu", lambda x: np.maximum(x, 0) + np.exp(np.minimum(x, 0)) - 1),
+        ("softplus", special.softplus),
+        ("hard_swish", lambda x: x * np.minimum(np.maximum(x + 3, 0), 6) / 6),
+        ("erf", special.erf),
+        ("gelu", lambda x: x * special.ndtr(x)),
+        ("power", np.square),
         ("flatten", np.ravel),
         ("dropout", lambda x: x),
         ("global_max_pool", lambda x: x.max(axis=(1, 2), keepdims=True)),
@@ -136,3 +147,22 @@ def test_dropout_drops_its_rate_and_keeps_the_mean():
 def test_every_backward_pass_matches_central_differences(layer_type, seed, training):
     rng = np.random.default_rng(100 + seed)
     assert_gradients_match_differences(single_layer(rng, layer_type), rng, training)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_joins_of_unlike_inputs_match_central_differences(seed):
+    rng = np.random.default_rng(seed)
+    assert_gradients_match_differences(branching_network(rng), rng, training=False)
+
+
+def test_an_embedding_gives_each_word_its_column():
+    words = np.array([[2.0, 0, 2, 99]])
+    given = {"it": {"weight": [[1, 2, 3], [4, 5, 6]]}}
+    network = one_layer(words, type="embedding", words=3, channels=2).with_parameters(given)
+    assert_array_equal(network.trace(words).output, [[3, 1, 3, 3], [6, 4, 6, 6]])
+
+
+def test_a_mean_can_leave_padding_out():
+    x = np.array([[3.0, 6, 9]])
+    network = one_layer(x, type="avg_pool", kernel=3, stride=1, padding=1, count_padding=False)
+    assert_array_equal(network.trace(x).output, [[4.5, 6, 7.5]])
