@@ -19,6 +19,16 @@ class About(Schema):
     credit: str
     limits: str
     measured: dict[str, float]
+    application: str = "Drawings"
+    """The heading that the gallery lists it under."""
+    published: str | None = None
+    """Where its data set can be had, if that does not ship with convscope."""
+    samples: str | None = None
+    """The set of inputs under /samples that suits it."""
+    warning: str | None = None
+    """Shown beside every answer."""
+    attribution: str | None = None
+    """The heat map that it opens with."""
 
 
 class Card(Schema):

@@ -1,0 +1,26 @@
+"""Cut a sentence into words, and number them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cnncore.arrays import Array
+
+NOTHING, UNKNOWN, FIRST_WORD = 0, 1, 2
+"""The numbers of an empty place, of a word outside the vocabulary, and of the first one in it."""
+
+WORD = re.compile(r"n't|\w+?(?=n't)|\w+|[!?]")
+"""The "n't" of "isn't" is a word of its own, since it turns the meaning round."""
+
+
+def split_words(text: str) -> list[str]:
+    return WORD.findall(text.lower().replace("’", "'"))
+
+
+def number_words(stems: Sequence[str], vocabulary: Sequence[str], length: int) -> Array:
+    """(1, length)"""
+    numbers = {stem: number for number, stem in enumerate(vocabulary, FIRST_WORD)}
+    row = np.full((1, length), NOTHING, np.float32)
+    row[0, : len(stems)] = [numbers.get(stem, UNKNOWN) for stem in stems[:length]]
+    return row
