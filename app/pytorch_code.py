@@ -6,6 +6,7 @@ from typing import Any
 
 from cnncore import Graph
 from cnncore.graph import INPUT, Node
+from cnncore.layers.joins import Multiply
 
 TRUE_CONVOLUTION = '''
 class FlippedConv{axes}d(nn.Conv{axes}d):
@@ -14,6 +15,29 @@ class FlippedConv{axes}d(nn.Conv{axes}d):
     def forward(self, x):
         return self._conv_forward(x, self.weight.flip({kernel_axes}), self.bias)
 '''
+CLASSES = {
+    "scale": """
+class Scale(nn.Module):
+    def __init__(self, channels):
+        super().__init__()
+        self.weight = nn.Parameter(torch.ones(channels))
+        self.bias = nn.Parameter(torch.zeros(channels))
+
+    def forward(self, x):
+        return (x.movedim(1, -1) * self.weight + self.bias).movedim(-1, 1)
+""",
+    "embedding": """
+class Embedding(nn.Module):
+    def __init__(self, words, channels):
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(channels, words) * (2 / words) ** 0.5)
+
+    def forward(self, x):
+        words = x[:, 0].round().long().clamp(0, self.weight.shape[1] - 1)
+        return self.weight[:, words].movedim(0, 1)
+""",
+}
+"""The modules that the code must define for itself, by layer type."""
 
 
 def _call(name: str, *arguments: object, **options: tuple[object, object]) -> str:
@@ -48,9 +72,7 @@ def _sliding(
         dilation=(_per_axis(window.dilation), 1),
         **options,
     )
-    sides = tuple(side for axis in reversed(window.padding) for side in axis)
-    pad = f"nn.ConstantPad{len(window.kernel)}d({sides}, {fill})"
-    return layer if pads_itself else f"nn.Sequential({pad}, {layer})"
+    return layer if pads_itself else f"nn.Sequential({_padding(node, fill)}, {layer})"
 
 
 def _conv(node: Node) -> str:
@@ -70,19 +92,39 @@ def _pool(name: str, fill: object) -> Callable[[Node], str]:
 
 def _avg_pool(node: Node) -> str:
     window = node.layer.window
-    if window and max(window.dilation) > 1:
+    assert window is not None
+    if max(window.dilation) > 1:
         raise NotImplementedError("PyTorch's average pooling has no dilation")
-    return _pool("nn.AvgPool", 0)(node)
+    counting = {"count_include_pad": (node.options["count_padding"], True)}
+    code = _sliding(node, "nn.AvgPool", fill=0, stride=_per_axis(window.kernel), **counting)
+    if "ConstantPad" in code and not node.options["count_padding"]:
+        raise NotImplementedError("PyTorch leaves only small, even padding out of a mean")
+    return code
+
+
+def _padding(node: Node, fill: object) -> str:
+    window = node.layer.window
+    assert window is not None
+    sides = tuple(side for axis in reversed(window.padding) for side in axis)
+    return f"nn.ConstantPad{len(window.kernel)}d({sides}, {fill})"
 
 
 def _axes(node: Node) -> int:
     return len(node.layer.input_shape) - 1
 
 
-def _softmax(node: Node) -> str:
-    if not _axes(node):
-        return "nn.Softmax(1)"
-    return f"nn.Sequential(nn.Flatten(), nn.Softmax(1), nn.Unflatten(1, {node.layer.input_shape}))"
+def _flattened(node: Node, *modules: str) -> str:
+    """Modules that work on one vector, whose result takes the layer's output shape."""
+    if modules and not _axes(node):
+        return modules[0]
+    steps = ["nn.Flatten()", *modules, f"nn.Unflatten(1, {node.layer.output_shape})"]
+    return f"nn.Sequential({', '.join(steps)})"
+
+
+def _multiply(node: Node, sources: list[str]) -> str:
+    per_channel = ", ".join(["-1", str(node.layer.output_shape[0]), *["1"] * _axes(node)])
+    is_per_cell = isinstance(node.layer, Multiply) and len(set(node.layer.input_shapes)) == 1
+    return " * ".join(sources) + ("" if is_per_cell else f".reshape({per_channel})")
 
 
 def _dense(node: Node) -> str:
@@ -102,7 +144,19 @@ MODULES: dict[str, Callable[[Node], str]] = {
     "global_avg_pool": lambda node: f"nn.AdaptiveAvgPool{_axes(node)}d(1)",
     "flatten": lambda node: "nn.Flatten()",
     "dense": _dense,
-    "softmax": _softmax,
+    "softmax": lambda node: _flattened(node, "nn.Softmax(1)"),
+    "log_softmax": lambda node: _flattened(node, "nn.LogSoftmax(1)"),
+    "reshape": _flattened,
+    "pad": lambda node: _padding(node, node.options["value"]),
+    "scale": lambda node: f"Scale({node.layer.input_shape[0]})",
+    "embedding": lambda node: f"Embedding({node.options['words']}, {node.options['channels']})",
+    "clip": lambda node: f"nn.Hardtanh({node.options['low']}, {node.options['high']})",
+    "leaky_relu": lambda node: f"nn.LeakyReLU({node.options['slope']})",
+    "prelu": lambda node: f"nn.PReLU({node.layer.input_shape[0]})",
+    "elu": lambda node: f"nn.ELU({node.options['alpha']})",
+    "softplus": lambda node: "nn.Softplus(threshold=40)",
+    "hard_swish": lambda node: "nn.Hardswish()",
+    "gelu": lambda node: 'nn.GELU("tanh")' if node.options["approximate"] else "nn.GELU()",
     "dropout": lambda node: f"nn.Dropout({node.options['rate']})",
     "batch_norm": lambda node: _call(
         f"nn.BatchNorm{max(1, _axes(node))}d",
@@ -111,8 +165,14 @@ MODULES: dict[str, Callable[[Node], str]] = {
         momentum=(node.options["momentum"], 0.1),
     ),
 }
-JOINS: dict[str, Callable[[list[str]], str]] = {"add": " + ".join}
-"""Layers with several inputs are expressions rather than modules."""
+EXPRESSIONS: dict[str, Callable[[Node, list[str]], str]] = {
+    "add": lambda node, sources: " + ".join(sources),
+    "concat": lambda node, sources: f"torch.cat([{', '.join(sources)}], 1)",
+    "multiply": _multiply,
+    "erf": lambda node, sources: f"torch.erf({sources[0]})",
+    "power": lambda node, sources: f"{sources[0]} ** {node.options['exponent']}",
+}
+"""The layers that PyTorch has no module for, and that have no parameters."""
 
 
 def attribute_names(graph: Graph) -> dict[str, str]:
@@ -138,8 +198,8 @@ def pytorch_code(graph: Graph) -> str:
     variables = {INPUT: "x"}
     for position, node in enumerate(nodes):
         name, sources = names[node.name], [variables[source] for source in node.inputs]
-        if node.layer.joins:
-            value = JOINS[node.layer.type](sources)
+        if node.layer.type in EXPRESSIONS:
+            value = EXPRESSIONS[node.layer.type](node, sources)
         else:
             value = f"self.{name}({sources[0]})"
             try:
@@ -162,6 +222,8 @@ def pytorch_code(graph: Graph) -> str:
         if flips
         else ""
     )
+    used = {node.layer.type for node in nodes}
+    helper += "".join(f"{code}\n" for layer_type, code in CLASSES.items() if layer_type in used)
     indent = "\n" + " " * 8
     return f"""import torch
 from torch import nn

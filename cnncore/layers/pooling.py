@@ -1,14 +1,14 @@
 """Max and average pooling, over windows or over whole maps."""
 
 from math import prod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..arrays import Array, Shape
 from ..checks import InputError, flag, number
 from ..window import PADDING, Padding, PerAxis, Window
-from .base import Call, Links, Operands, Record
+from .base import Call, Links, Operands, Record, Rule
 from .sliding import Sliding
 
 
@@ -91,7 +91,7 @@ class AvgPool(Pool):
     type = "avg_pool"
     title = "Average pooling"
     summary = "Takes the mean of each window."
-    rule = "mean"
+    rule: ClassVar[Rule] = "mean"
 
     pad_value = 0.0
 
