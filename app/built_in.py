@@ -1,17 +1,31 @@
-"""The models that ship with convscope. Each is a card and its weights, made by a recipe in scripts/."""
+"""The models that belong to nobody: those that ship with convscope, ResNet-18, and the operator's.
 
+One that ships is a card and its weights, made by a recipe in scripts/.
+"""
+
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from cnncore import InputError
+from cnncore.checks import blame
+
+from .gallery import resnet
 from .model import Card, Model
 from .settings import Settings
 
 FOLDER = Path(__file__).parent / "data" / "models"
-DEFAULT_MODEL = "digits"
+DEFAULT_MODEL, OPERATORS_MODEL = "digits", "local"
+
+_added: dict[str, Model] = {}
+
+
+def built_in_models() -> dict[str, Model]:
+    return _shipped() | _added
 
 
 @cache
-def built_in_models() -> dict[str, Model]:
+def _shipped() -> dict[str, Model]:
     cards = sorted(FOLDER.glob("*.json"), key=lambda file: (file.stem != DEFAULT_MODEL, file.stem))
     return {file.stem: _read(file) for file in cards}
 
@@ -22,5 +36,28 @@ def _read(file: Path) -> Model:
     return Model(file.stem, card, network, built_in=True)
 
 
+def resnet_file(settings: Settings) -> Path:
+    return settings.data_dir / resnet.ID / resnet.FILE
+
+
+def add_resnet(file: Path) -> None:
+    try:
+        _added[resnet.ID] = Model(
+            resnet.ID, resnet.card(), resnet.read_network(file), built_in=True
+        )
+    except InputError:
+        file.unlink()  # or the client would take it for a finished download
+        raise
+
+
 def open_built_in_models(settings: Settings) -> None:
-    built_in_models()
+    _shipped()
+    if resnet_file(settings).exists():
+        with suppress(InputError):  # the gallery then offers to fetch it again
+            add_resnet(resnet_file(settings))
+    if settings.model:
+        from .exchange.local import import_local_model
+
+        with blame(str(settings.model)):
+            card, network = import_local_model(settings.model)
+        _added[OPERATORS_MODEL] = Model(OPERATORS_MODEL, card, network, built_in=True)

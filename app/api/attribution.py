@@ -13,12 +13,15 @@ from cnncore.insight import attribution
 from .. import limits
 from ..library import TheLibrary
 from ..schema import Name
-from ..workers import in_worker, slices
+from ..workers import WORK_PER_SLICE, in_worker, slices
 from .answers import Answer, Json, Lines, tensor
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, TargetedScene
 
 router = api_router("Attribution")
+
+FEWEST_COVERS_A_SLICE = 6
+"""Each slice also sends the weights to a worker and scores the uncovered input."""
 
 Request = Annotated[TargetedScene, Body(examples=[EXAMPLE_SAMPLE])]
 
@@ -64,7 +67,7 @@ def occlusion(id: ModelId, request: Request, library: TheLibrary) -> Lines:
 
     async def reports() -> AsyncGenerator[Json, None]:
         drops = []
-        for run in slices(stops, graph.work):
+        for run in slices(stops, min(graph.work, WORK_PER_SLICE // FEWEST_COVERS_A_SLICE)):
             yield {"progress": run.start / stops}
             drops.append(await in_worker(attribution.occlusion_drops, network, x, target, run))
         heat = attribution.occlusion_map(graph.input_shape, np.concatenate(drops))

@@ -19,6 +19,7 @@ from .. import limits
 from ..library import TheLibrary
 from ..schema import Index, Name, Schema
 from .answers import Answer, Encoding, Json, tensor, tensors
+from .narrowing import Count
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, GradientScene, Scene
 
@@ -50,6 +51,9 @@ class GradientRequest(GradientScene, Unit):
 class MapRequest(Scene):
     layer: Name
     channel: Index
+    max_inputs: Count | None = None
+    """Only this many input channels, starting at the multiple of it at or below `around`."""
+    around: Index = 0
 
 
 class RoutingRequest(GradientScene):
@@ -135,13 +139,16 @@ def explain_map(
         raise InputError(
             f"layer '{request.layer}' is no convolution; use /explain/value for its units"
         )
-    size = layer.inputs_per_group * (prod(layer.window.size) + prod(layer.window.output))
+    count = min(request.max_inputs or layer.inputs_per_group, layer.inputs_per_group)
+    first = min(request.around, layer.inputs_per_group - 1) // count * count
+    some = slice(first, first + count)
+    size = count * (prod(layer.window.size) + prod(layer.window.output))
     limits.ANSWER.check(size, "the answer would hold", "use /explain/value for single units")
-    sources = layer.input_channels(channel)
+    sources = layer.input_channels(channel)[some]
     arrays = {
         "inputs": record.x[sources, ..., 0],
-        "filters": record.parameters["weight"][channel],
-        "partial_maps": np.asarray(layer.partial_maps(record, channel)),
+        "filters": record.parameters["weight"][channel, some],
+        "partial_maps": np.asarray(layer.partial_maps(record, channel))[some],
         "output": record.y[channel, ..., 0],
     }
     bias = layer.offset(record, channel * prod(layer.window.output))

@@ -1,8 +1,8 @@
 """Receptive fields."""
 
-from math import prod
 from typing import Annotated, Literal
 
+import numpy as np
 from fastapi import Body, Query
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from .. import limits
 from ..library import TheLibrary
 from ..schema import Index, Name
 from .answers import Answer, Encoding, tensor, tensors
+from .narrowing import Narrowing
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, Scene
 
@@ -47,7 +48,7 @@ def receptive_field(
     )
 
 
-class ReachRequest(Scene):
+class ReachRequest(Scene, Narrowing):
     layer: Name
     """A layer's name, or "input"."""
     unit: list[Index] = Field(max_length=4)
@@ -55,8 +56,6 @@ class ReachRequest(Scene):
     """`could`: what is wired to the unit. `did`: what got there through the winners and open ReLUs.
     `strength`: the unit's derivative by each. `affects`: every later unit that it is wired to.
     Only `did` and `strength` need an input."""
-    layers: list[Name] | None = Field(None, max_length=limits.LAYERS.most)
-    """Only these layers. "input" counts as one."""
 
 
 @router.post("/models/{id}/reach")
@@ -68,13 +67,13 @@ def reach(
     ],
     library: TheLibrary,
 ) -> Answer:
-    """A unit's field in every layer, as `layers`: a mask or a gradient of each one's shape."""
+    """A unit's field in every layer, as `layers`: a mask or a gradient of each one's shape.
+
+    `counts` says how many of each layer's units are in it. The input is never narrowed.
+    """
     place = request.layer, request.unit
     graph = library.model(id, request.step).network.graph
     wanted = {name: graph.shape(name) for name in request.layers or graph.shapes}
-    limits.ANSWER.check(
-        sum(map(prod, wanted.values())), "the answer could hold", "name fewer layers"
-    )
     match request.reading:
         case "could":
             found = fields.could_reach(graph, *place)
@@ -84,5 +83,12 @@ def reach(
             found = fields.did_reach(request.run(library, id).trace, *place)
         case "strength":
             found = fields.strength(request.run(library, id).trace, *place)
-    chosen = {name: array for name, array in found.items() if name in wanted}
-    return Answer({"layers": tensors(chosen, request.encoding)})
+    chosen = {
+        name: array if name == INPUT else request.narrow(name, array)
+        for name, array in found.items()
+        if name in wanted
+    }
+    size = sum(array.size for array in chosen.values())
+    limits.ANSWER.check(size, "the answer would hold", "name fewer layers")
+    counts = {name: int(np.count_nonzero(array)) for name, array in found.items()}
+    return Answer({"layers": tensors(chosen, request.encoding), "counts": counts})

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from cnncore import InputError, Network
 from cnncore.arrays import Array, Shape
+from cnncore.graph import INPUT
 from cnncore.insight import preferences
 from cnncore.insight.fields import field_box
 
@@ -162,6 +163,8 @@ def synthesise(
     """Streams a `patch` of input as gradient ascent shapes it to excite the channel's middle unit."""
     model = library.model(id, request.step)
     network, graph = request.network(model), model.network.graph
+    if graph.first_with_slopes != INPUT:
+        raise InputError("this model reads words, which have no slope for gradient ascent to climb")
     goal = layer, unit = preferences.ascent_goal(graph, request.layer, request.channel)
     limits.STREAMED_WORK.check(
         3 * request.steps * graph.work, "the ascent would take", "lower steps"

@@ -16,6 +16,7 @@ from ..library import Library
 from ..model import Model
 from ..schema import Index, Name, Numbers, Schema
 from .answers import Encoding
+from .recent import gradients_of, trace_of
 from .sources import File, Sample, exactly_one, from_dataset, from_file, from_values
 
 EXAMPLE_SAMPLE = {"sample": {"dataset": "mnist", "split": "test", "index": 0}}
@@ -93,7 +94,7 @@ class Transform(Schema):
             noise = np.random.default_rng(self.seed).standard_normal(x.shape, np.float32)
             x = x + self.noise * (high - low) * noise
             x = x.clip(low, high) if model.card.preparation.bounded else x
-        return Prepared(x, placement)
+        return Prepared(x, placement, prepared.shown)
 
 
 def _moved(placement: Array | None, sampling: Array, size: tuple[int, ...]) -> Array:
@@ -120,6 +121,10 @@ class Scene(Variant):
     """Exactly what the first layer gets. A single channel's axis may be left out."""
     image: File | None = None
     """An image file, prepared as the model needs."""
+    audio: File | None = None
+    """A sound file, for a model that listens."""
+    text: str | None = Field(None, max_length=10_000)
+    """A sentence, for a model that reads."""
     sample: Sample | None = None
     """An example from a data set."""
     centre: bool = True
@@ -131,14 +136,19 @@ class Scene(Variant):
         prepared, label = self.prepare(library, model)
         if self.transform:
             prepared = self.transform.apply(prepared, model)
-        return Run(model, prepared, label, self.network(model).trace(prepared.values))
+        return Run(model, prepared, label, trace_of(self.network(model), prepared.values))
 
     def prepare(self, library: Library, model: Model) -> tuple[Prepared, str | None]:
-        exactly_one(self, "input", "image", "sample")
+        exactly_one(self, "input", "image", "audio", "text", "sample")
         if self.input is not None:
             return Prepared(from_values(model, self.input[None], "input")[0]), None
+        if self.text is not None:
+            shape = model.network.graph.input_shape
+            return model.card.preparation.from_text(self.text, shape), None
+        if self.audio is not None and model.card.preparation.kind != "sound":
+            raise InputError("audio: this model does not listen; give it another kind of input")
         if self.sample is None:
-            return from_file(model, self.image or b"", self.centre), None
+            return from_file(model, self.image or self.audio or b"", self.centre), None
         dataset, split = library.dataset(self.sample.dataset), self.sample.split
         run = dataset.run(split, self.sample.index, 1, "sample.index")
         (x,), (label,) = from_dataset(model, dataset, split, run)
@@ -167,4 +177,4 @@ class GradientScene(TargetedScene):
             raise InputError(
                 "this model has no classes, so gradients need target or output_gradient"
             )
-        return run.trace.backward(self.target, self.loss or "cross_entropy", parameters=parameters)
+        return gradients_of(run.trace, self.target, self.loss or "cross_entropy", parameters)

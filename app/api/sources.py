@@ -1,4 +1,4 @@
-"""The three ways to give an input: its values, an image file, or a data set's example."""
+"""The ways to give an input: its values, a file, or a data set's example."""
 
 import binascii
 from base64 import b64decode
@@ -51,7 +51,7 @@ def exactly_one(request: Schema, *fields: str) -> None:
 
 def from_values(model: Model, batch: Array, field: str) -> Array:
     batch = model.network.check_batch(batch, field)
-    if model.built_in and model.card.preparation.bounded:
+    if model.card.about and model.card.preparation.bounded:
         low, high = value_range(model.card.preparation, batch.shape[1:])
         if batch.min() < low - (high - low) or batch.max() > high + (high - low):
             raise InputError(
@@ -62,11 +62,11 @@ def from_values(model: Model, batch: Array, field: str) -> Array:
 
 
 def _file_key(model: Model, file: bytes, centre: bool) -> object:
-    return model.id, sha256(file).digest(), centre
+    return model.id, repr(model.card.preparation), sha256(file).digest(), centre
 
 
 # The page asks several questions about each picture, so the last few stay prepared.
-@cached(LRUCache(32 * 2**20, lambda prepared: prepared.values.nbytes + 2**14), _file_key, Lock())
+@cached(LRUCache(32 * 2**20, lambda prepared: prepared.values.nbytes + 2**16), _file_key, Lock())
 def from_file(model: Model, file: bytes, centre: bool) -> Prepared:
     return model.card.preparation.from_file(file, model.network.graph.input_shape, centre)
 

@@ -1,12 +1,10 @@
 """The trace: everything that one input does inside a model."""
 
 from collections.abc import Iterator
-from math import ceil
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from fastapi import Body, Response
-from pydantic import Field
 
 from cnncore import Gradients, Trace
 from cnncore.arrays import Array
@@ -17,8 +15,9 @@ from cnncore.insight.sensitivity import changes
 from .. import limits
 from ..library import TheLibrary
 from ..model import Model
-from ..schema import Index, Name
 from .answers import Answer, Encoding, Json, npz, npz_key, tensor
+from .narrowing import Count, Narrowing
+from .recent import trace_of
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, GradientScene, Run, Scene
 
@@ -28,14 +27,12 @@ Part = Literal["activations", "selections", "parameters", "gradients", "paramete
 FILE_BODY = {"image/png": {"schema": {"type": "string", "format": "binary"}}}
 
 
-class TraceRequest(GradientScene):
+class TraceRequest(GradientScene, Narrowing):
     include: list[Part] = ["activations"]  # noqa: RUF012 (pydantic copies defaults)
-    layers: list[Name] | None = Field(None, max_length=limits.LAYERS.most)
-    """Only these layers."""
-    channels: list[Index] | None = Field(None, min_length=1, max_length=10_000)
-    """Only these channels of each layer of maps, as far as it has them."""
-    max_side: Annotated[Index, Field(ge=1)] | None = None
-    """Thin larger maps to at most this many cells a side, by keeping every n-th."""
+    max_inputs: Count | None = None
+    """Of each filter or unit, only the weights for this many of its input channels."""
+    with_input: bool = True
+    """False leaves out the input and its gradient."""
     format: Literal["json", "npz"] = "json"
 
 
@@ -49,7 +46,7 @@ def trace(
 ) -> Response:
     """Run one input, and give each layer's activations, selections, parameters or gradients.
 
-    The body may also be an image file itself, with the options in the query.
+    The body may also be an image or sound file itself, with the options in the query.
     """
     run = request.run(library, id)
     graph, include = run.trace.network.graph, set(request.include)
@@ -61,8 +58,10 @@ def trace(
         gradients = request.differentiate(run, parameters="parameter_gradients" in include)
 
     answer = _summary(run, gradients)
-    if gradients and "gradients" in include:
-        answer["input_gradient"] = gradients.activations[INPUT]
+    if request.with_input:
+        answer |= {"input": run.trace.activations[INPUT], **run.prepared.shown}
+        if gradients and "gradients" in include:
+            answer["input_gradient"] = gradients.activations[INPUT]
     answer["layers"] = [
         _layer(name, request, run.trace, gradients)
         for name in graph.nodes
@@ -89,7 +88,7 @@ def compare(
     A change is ‖after − before‖ / max(‖before‖, ‖after‖), so 0 is none.
     """
     run = request.run(library, id)
-    before = run.model.network.trace(request.prepare(library, run.model)[0].values)
+    before = trace_of(run.model.network, request.prepare(library, run.model)[0].values)
     return Answer(
         {
             "before": prediction(run.model, before.probabilities),
@@ -112,11 +111,13 @@ def prediction(model: Model, probabilities: Array) -> Json | None:
 
 def _summary(run: Run, gradients: Gradients | None) -> Json:
     x, placement = run.trace.activations[INPUT], run.prepared.placement
+    nothing = run.model.card.preparation.normalise(
+        np.zeros((len(x), *(1 for _ in x.shape[1:])), x.dtype)
+    )
     objective = gradients.objective if gradients else None
     summary = {
         "step": run.model.step,
-        "input": x,
-        "blank": not x.any(),
+        "blank": bool((x == nothing).all()),
         "placement": None if placement is None else placement.tolist(),
         "label": run.label,
         "prediction": prediction(run.model, run.trace.probabilities),
@@ -128,15 +129,11 @@ def _summary(run: Run, gradients: Gradients | None) -> Json:
 
 def _layer(name: str, request: TraceRequest, trace: Trace, gradients: Gradients | None) -> Json:
     layer = trace.network.graph.nodes[name].layer
-    count, *size = layer.output_shape
     entry: Json = {"name": name, "type": layer.type}
-    channels: Any = slice(None)
-    if request.channels and size:
-        channels = entry["channels"] = [c for c in dict.fromkeys(request.channels) if c < count]
-    thinning = ceil(max(size, default=1) / request.max_side) if request.max_side else 1
-    if thinning > 1:
+    if (channels := request.channels_of(name, layer.output_shape)) is not None:
+        entry["channels"] = channels
+    if (thinning := request.thinning(layer.output_shape)) > 1:
         entry["thinning"] = thinning
-    cells = (slice(None), *(slice(None, None, thinning) for _ in size))
 
     maps = {
         "activation": trace.activations[name],
@@ -145,15 +142,23 @@ def _layer(name: str, request: TraceRequest, trace: Trace, gradients: Gradients 
     }
     for key, array in maps.items():
         if f"{key}s" in request.include and array is not None:
-            entry[key] = array[cells][channels]
+            entry[key] = request.narrow(name, array)
     groups = {
         "parameters": trace.network.parameters.get(name),
         "parameter_gradients": gradients.parameters.get(name) if gradients else None,
     }
     for key, arrays in groups.items():
         if key in request.include and arrays:
-            entry[key] = {each: array[channels] for each, array in arrays.items()}
+            entry[key] = {
+                each: _some_weights(array, channels, request.max_inputs)
+                for each, array in arrays.items()
+            }
     return entry
+
+
+def _some_weights(array: Array, channels: list[int] | None, max_inputs: int | None) -> Array:
+    array = array[:, :max_inputs] if array.ndim > 1 else array
+    return array if channels is None else array[channels]
 
 
 def _arrays(part: Json, *path: str) -> Iterator[tuple[str, Array]]:
