@@ -1,6 +1,7 @@
 /** Turn the workspace's state into API calls. Defaults are left out, so exported calls stay short. */
 
 /** @import { Call } from "../lib/api.js" */
+/** @import { AnySource } from "./gallery/types.js" */
 /** @import { State } from "./state.js" */
 
 /** @type {(keyof State)[]} What decides the weights. */
@@ -34,12 +35,15 @@ export function modelCall({ model, step, silence, overwrite }, route, fields = {
  */
 export function sceneCall(state, route, fields = {}) {
   const { source, centre, transform } = state;
-  const { sample, image, input } = source;
+  const { sample, image, audio, text, input } = /** @type {AnySource} */ (source);
+  const given = Object.entries({ sample, image, audio, text, input }).find(
+    ([, value]) => value !== undefined,
+  );
   return modelCall(state, route, {
     ...fields,
     ...(!centre && { centre }),
     ...(Object.keys(transform).length > 0 && { transform }),
-    ...(sample ? { sample } : image ? { image } : { input }),
+    ...(given && { [given[0]]: given[1] }),
   });
 }
 

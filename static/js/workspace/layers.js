@@ -3,8 +3,20 @@
 import { sizeOf } from "../lib/tensor.js";
 
 /** @import { Layer, Model, Place } from "../lib/types.js" */
+/** @import { Preparation } from "./gallery/types.js" */
 
 export const INPUT = "input";
+
+const MOST_VALUES_LOADED = 500_000;
+const MOST_PARAMETERS_LOADED = 1_000_000;
+
+/**
+ * Too large to load whole for every input.
+ * @param {Model} model
+ */
+export const isLarge = ({ layers, parameter_count }) =>
+  parameter_count > MOST_PARAMETERS_LOADED ||
+  layers.reduce((total, layer) => total + sizeOf(layer.output_shape), 0) > MOST_VALUES_LOADED;
 
 /**
  * The input, described like a layer, then the layers.
@@ -59,6 +71,16 @@ export const hasMaps = (layer) => layer.output_shape.length > 1;
 export const hasFilters = (layer) => layer.wiring === "mixing" && layer.window !== null;
 
 /**
+ * The unit in the middle of one of a layer's maps.
+ * @param {Layer} layer
+ * @param {number} channel
+ */
+export const middleOf = ({ name, output_shape }, channel) => ({
+  layer: name,
+  unit: [channel, ...output_shape.slice(1).map((side) => Math.floor(side / 2))],
+});
+
+/**
  * The shape that a layer's values had before they were flattened.
  * @param {Model} model
  * @param {Layer} layer
@@ -95,13 +117,23 @@ export const fits = (index, shape) =>
 export const takesPictures = (model) => ["drawing", "photo"].includes(model.preparation.kind);
 
 /**
+ * A player's outputs are the rewards that it expects, and a softmax of those would mean nothing.
+ * @param {Model} model
+ */
+export const valuesActions = (model) => model.preparation.kind === "game";
+
+/**
  * Inputs from 0 to 1 are shown as they look; others by the colours for signed values.
  * @param {Model} model
  * @param {string} layer
  * @returns {{palette: "ink" | "values", limit?: number}}
  */
 export function valueColours(model, layer) {
-  const { mean = [0], std = [1] } = model.preparation;
-  const plain = takesPictures(model) && mean.every((m) => m === 0) && std.every((s) => s === 1);
+  const { scale = 1, mean = [0], std = [1] } = /** @type {Preparation} */ (model.preparation);
+  const plain =
+    (takesPictures(model) || valuesActions(model)) &&
+    scale === 1 &&
+    mean.every((m) => m === 0) &&
+    std.every((s) => s === 1);
   return layer === INPUT && plain ? { palette: "ink", limit: 1 } : { palette: "values" };
 }

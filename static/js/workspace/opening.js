@@ -1,27 +1,36 @@
 /** Open a model in the workspace. */
 
 import { ask } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { byId, h } from "../lib/dom.js";
 import { nested, sizeOf } from "../lib/tensor.js";
+import { aboutOf, fetchSamples, samplesOf } from "./gallery/starts.js";
 import { fits, layerNamed, takesPictures } from "./layers.js";
 import { DEFAULTS, NO_WHAT_IFS, store } from "./state.js";
 
 /** @import { Model } from "../lib/types.js" */
 /** @import { Selection, Source, State } from "./state.js" */
 
-export const DEFAULT_MODEL = "digits";
+/** The operator's own model, if the server was started with one. */
+export const DEFAULT_MODEL = byId("built-in-models")?.dataset.first ?? "digits";
 
 /**
+ * Also fetches what the model will open with.
  * @param {string} id
  * @returns {Promise<Model>}
  */
-export const fetchModel = (id) => ask({ path: `/models/${encodeURIComponent(id)}` });
+export async function fetchModel(id) {
+  const model = await ask({ path: `/models/${encodeURIComponent(id)}` });
+  if (!model.dataset || !takesPictures(model)) await fetchSamples(model);
+  return model;
+}
 
 /**
  * @param {Model} model
  * @returns {Source}
  */
 function firstSource(model) {
+  const sample = !(model.dataset && takesPictures(model)) && samplesOf(model)?.samples[0];
+  if (sample) return sample.source;
   if (model.dataset) return { sample: { dataset: model.dataset, split: "test", index: 0 } };
   if (takesPictures(model))
     return { image: h("canvas", { width: 8, height: 8 }).toDataURL(), drawn: true };
@@ -47,10 +56,12 @@ export function openModel(model, wanted = {}) {
   const { trace, reach, heat, dead, hover, step } = DEFAULTS;
   const isNew = model.id !== store.state.model?.id;
   const { source, selection, target = null } = wanted;
+  const attribution = aboutOf(model)?.attribution;
   const outputs = sizeOf(model.layers.at(-1)?.output_shape ?? []);
   store.set({
     ...(isNew && { ...NO_WHAT_IFS, trace, reach, heat, dead, hover, step }),
     ...wanted,
+    ...(isNew && !source && attribution && { attribution }),
     model,
     source: source && (!source.image || takesPictures(model)) ? source : firstSource(model),
     selection: exists(model, selection) ? selection : null,

@@ -4,7 +4,9 @@ import { ask, follow } from "../lib/api.js";
 import { Cancellable, newestWins } from "../lib/tasks.js";
 import { argmax, unravel } from "../lib/tensor.js";
 import { modelCall, objectiveOf, SCENE_KEYS, sceneCall, WEIGHT_KEYS } from "./calls.js";
-import { INPUT, layerNamed } from "./layers.js";
+import { narrowingToFocus } from "./focus.js";
+import { INPUT, isLarge, layerNamed } from "./layers.js";
+import { narrowingToView, overview, startOverview } from "./network/overview.js";
 import { report } from "./notices.js";
 import { store } from "./state.js";
 
@@ -13,13 +15,15 @@ import { store } from "./state.js";
 /** @param {State} state */
 export function traceCall(state) {
   const { view, moving, winners } = state;
+  const large = isLarge(state.model);
   const backward = view.endsWith("gradients");
   // While the pen moves, ask only for what the diagram shows, in one byte a value.
   const parts = moving
     ? [view, winners && "selections"]
     : ["activations", "selections", "parameters", view];
   return sceneCall(state, "trace", {
-    include: [...new Set(parts.filter(Boolean))],
+    include: [...new Set(parts)].filter((part) => part && !(large && part.startsWith("parameter"))),
+    ...(large && narrowingToFocus(state)),
     ...(backward && objectiveOf(state)),
     ...(moving && { encoding: "int8" }),
   });
@@ -30,13 +34,15 @@ export function traceCall(state) {
  * @param {State} asked
  * @returns {Trace}
  */
-export function byLayer({ layers, input, input_gradient, ...summary }, { source, moving }) {
+export function byLayer({ layers, input, input_gradient, ...summary }, { model, source, moving }) {
   /** @param {string} key */
   const gather = (key) =>
     Object.fromEntries(
-      layers.flatMap((/** @type {any} */ each) => (each[key] ? [[each.name, each[key]]] : [])),
+      layers.flatMap((/** @type {any} */ { name, channels, [key]: part }) =>
+        part ? [[name, channels ? { ...part, channels } : part]] : [],
+      ),
     );
-  const earlier = store.state.trace;
+  const earlier = isLarge(model) ? null : store.state.trace;
   return {
     ...summary,
     source,
@@ -56,8 +62,8 @@ export function byLayer({ layers, input, input_gradient, ...summary }, { source,
  */
 function firstSelection({ model }, trace) {
   const layer = model.layers[0].name;
-  const { shape, data } = trace.activations[layer];
-  return { layer, unit: unravel(argmax(data), shape) };
+  const { shape, data } = trace.activations[layer] ?? {};
+  return data ? { layer, unit: unravel(argmax(data), shape) } : null;
 }
 
 async function fetchTrace() {
@@ -75,7 +81,9 @@ export function reachCall(state) {
   const place = state.hover ?? state.selection;
   if (!place) return null;
   const reading = place.layer === INPUT ? "affects" : state.reading;
-  const fields = { layer: place.layer, unit: place.unit, reading };
+  const inView = isLarge(state.model) && narrowingToView(state, false);
+  const narrowing = inView && { ...inView, layers: [INPUT, ...inView.layers] };
+  const fields = { layer: place.layer, unit: place.unit, reading, ...narrowing };
   if (reading === "strength") return sceneCall(state, "reach", fields);
   return (reading === "did" ? sceneCall : modelCall)(state, "reach", {
     ...fields,
@@ -91,16 +99,17 @@ async function fetchReach() {
   const isLocal =
     selection && selection.layer !== INPUT && layerNamed(model, selection.layer).receptive_field;
   if (!call || !(hover || isLocal || tab === "field")) return store.set({ reach: null });
-  const { layers } = await ask(call);
+  const { page } = overview.state;
+  const answer = await ask(call);
   const { layer, unit, reading } = call.body;
-  if (model.id !== store.state.model.id) return;
-  store.set({ reach: { place: { layer, unit }, reading, hovered: hover !== null, layers } });
+  if (model.id !== store.state.model.id || page !== overview.state.page) return;
+  store.set({ reach: { place: { layer, unit }, reading, hovered: hover !== null, ...answer } });
 }
 
 /** @param {AbortSignal} signal */
 async function findDeadChannels(signal) {
   if (store.state.training) return;
-  if (!store.state.model.dataset) return store.set({ dead: {} });
+  if (!store.state.model.dataset || isLarge(store.state.model)) return store.set({ dead: {} });
   const call = modelCall(store.state, "dead-channels", { examples: 500, silence: [] });
   store.set({ dead: (await follow(call, () => {}, signal)).dead });
 }
@@ -108,10 +117,16 @@ async function findDeadChannels(signal) {
 export function startTracing() {
   const refreshReach = newestWins(fetchReach, report);
   const deadSearch = new Cancellable();
-  store.watch(
-    [...SCENE_KEYS, "moving", "walking", "view", "target", "loss"],
-    newestWins(fetchTrace, report),
-  );
+  const refreshTrace = newestWins(fetchTrace, report);
+  store.watch([...SCENE_KEYS, "moving", "walking", "view", "target", "loss"], refreshTrace);
+  let focus = "";
+  store.watch(["selection"], (state) => {
+    const before = focus;
+    focus = isLarge(state.model) ? JSON.stringify(narrowingToFocus(state)) : "";
+    if (before && focus !== before) refreshTrace();
+  });
+  startOverview();
+  overview.watch(["page", "inView"], () => isLarge(store.state.model) && refreshReach());
   store.watch(["hover", "selection", "reading", "tab", "connection"], refreshReach);
   store.watch(["trace"], ({ reading }) => ["did", "strength"].includes(reading) && refreshReach());
   store.watch([...WEIGHT_KEYS, "training"], () => deadSearch.start(findDeadChannels, report));

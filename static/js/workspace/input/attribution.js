@@ -17,7 +17,7 @@ import { store } from "../state.js";
 const METHODS = { saliency: "Saliency", "grad-cam": "Grad-CAM", occlusion: "Occlusion" };
 /** @type {Record<string, (name: string) => string>} */
 const MEANINGS = {
-  saliency: (name) => `How fast the score for ${name} changes with each pixel.`,
+  saliency: (name) => `How fast the score for ${name} changes with each part of the input.`,
   "grad-cam": (name) => `Where the last maps speak for ${name}.`,
   occlusion: (name) =>
     `Hiding violet parts lowers the score for ${name}; hiding green ones raises it.`,
@@ -43,6 +43,10 @@ async function fetchHeat(signal) {
     ? follow(call, showProgress, signal)
     : ask(call, signal));
   if (model.id !== store.state.model.id) return;
+  if (takesPictures(model) && !map.data.some(Boolean)) {
+    fill(byId("why-key"), h("p", { class: "note" }, "The map is zero everywhere."));
+    return store.set({ heat: null });
+  }
   const [limit, signed] = [largestMagnitude(map.data), attribution === "occlusion"];
   const asMaps = { shape: [1, ...map.shape], data: map.data };
   fill(

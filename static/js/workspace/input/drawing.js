@@ -3,6 +3,7 @@
 import { pictureOf } from "../../figures/figure.js";
 import { ask } from "../../lib/api.js";
 import { byId, h } from "../../lib/dom.js";
+import { takesPictures } from "../layers.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
 import { Pad } from "./pad.js";
@@ -17,6 +18,7 @@ const UNDO_DEPTH = 100;
  * @returns {Promise<Base | null>}
  */
 async function baseFor({ sample, image }) {
+  if (!takesPictures(store.state.model)) return null;
   if (sample) {
     const path = `/datasets/${[sample.dataset, sample.split, sample.index].map(encodeURIComponent).join("/")}`;
     return pictureOf((await ask({ path })).input, { asInk: true });
@@ -35,6 +37,7 @@ export function mountPad() {
   const past = [];
   /** @type {Source | null} */
   let shown = null;
+  let modelId = "";
 
   /** @param {Source} source */
   function publish(source) {
@@ -44,8 +47,10 @@ export function mountPad() {
 
   /** @param {number} [at] When the hand moved. */
   function publishDrawing(at) {
-    const opaque = store.state.model.preparation.kind !== "drawing";
-    publish({ image: pad.toImage({ opaque }), drawn: true, at });
+    const { preparation, input_shape } = store.state.model;
+    const opaque = preparation.kind !== "drawing";
+    const cells = Math.max(...input_shape.slice(1));
+    publish({ image: pad.toImage({ opaque, cells }), drawn: true, at });
   }
 
   function remember() {
@@ -74,9 +79,11 @@ export function mountPad() {
   });
   pad.show(null);
 
-  store.watch(["source"], async ({ source }) => {
+  store.watch(["source"], async ({ source, model, moving }) => {
     if (source === shown) return;
-    remember();
+    // Undo stays within one model, and skips a camera's frames.
+    if (modelId !== model.id) [past.length, shown, modelId] = [0, null, model.id];
+    if (!moving) remember();
     shown = source;
     const base = await baseFor(source).catch(report);
     if (source !== shown) return;

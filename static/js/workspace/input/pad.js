@@ -76,14 +76,19 @@ export class Pad {
     return [(1 - across) / 2, (1 - down) / 2, across, down];
   }
 
-  /** @param {{opaque?: boolean}} [options] Put the black that shows on the screen behind the ink. */
-  toImage({ opaque = false } = {}) {
-    const { canvas } = this.pens[1];
+  /**
+   * @param {object} [options]
+   * @param {boolean} [options.opaque] Put the black that shows on the screen behind the ink.
+   * @param {number} [options.cells] The side of the input that it is for.
+   */
+  toImage({ opaque = false, cells = 0 } = {}) {
+    const isSmall = cells <= SENT_SIDE;
+    const { canvas } = this.pens[isSmall ? 1 : 0];
     if (!opaque) return canvas.toDataURL();
-    const backed = contextOf(h("canvas", { width: SENT_SIDE, height: SENT_SIDE }));
-    backed.fillRect(0, 0, SENT_SIDE, SENT_SIDE);
+    const backed = contextOf(h("canvas", { width: canvas.width, height: canvas.height }));
+    backed.fillRect(0, 0, canvas.width, canvas.height);
     backed.drawImage(canvas, 0, 0);
-    return backed.canvas.toDataURL();
+    return backed.canvas.toDataURL(isSmall ? "image/png" : "image/jpeg");
   }
 
   /** @param {PointerEvent[]} events */

@@ -1,18 +1,58 @@
-/** A row of examples from the model's data set. */
+/** Inputs to try: examples from the model's data set, or else a set of samples of its kind. */
 
 import { pictureOf } from "../../figures/figure.js";
 import { ask } from "../../lib/api.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { row } from "../../lib/tensor.js";
+import { fetchSamples } from "../gallery/starts.js";
+import { takesPictures, valuesActions } from "../layers.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
 
+/** @import { Children } from "../../lib/dom.js" */
+/** @import { Model } from "../../lib/types.js" */
+/** @import { AnySource } from "../gallery/types.js" */
+
 const SHOWN = 10;
 
+/** @type {Map<HTMLElement, AnySource>} */
+let offered = new Map();
+
+/**
+ * @param {string} origin
+ * @param {{name: string, face: Children, source: AnySource}[]} samples
+ */
+function offer(origin, samples) {
+  offered = new Map(
+    samples.map(({ name, face, source }) => {
+      const onclick = () => store.set({ source });
+      return [
+        h("button", { type: "button", "aria-label": name, title: name, onclick }, face),
+        source,
+      ];
+    }),
+  );
+  fill(byId("samples"), [...offered.keys()]);
+  byId("samples-origin").textContent = origin;
+  byId("samples-section").hidden = samples.length === 0;
+  markChosen();
+}
+
+/** @param {Model} model */
+async function showSet(model) {
+  const set = valuesActions(model) ? undefined : await fetchSamples(model);
+  if (model.id !== store.state.model.id) return;
+  const samples = (set?.samples ?? []).map(({ name, source }) => ({
+    name: `Sample: ${name}`,
+    face: source.image ? h("img", { src: source.image, alt: "" }) : name,
+    source,
+  }));
+  offer(set?.origin ?? "", samples);
+}
+
 /** @param {boolean} shuffled */
-async function showSamples(shuffled) {
+async function showExamples(shuffled) {
   const { dataset } = store.state.model;
-  byId("samples-section").hidden = !dataset;
   if (!dataset) return;
   const { classes, splits } = await ask({ path: `/datasets/${dataset}` });
   const count = Math.min(SHOWN, splits.test);
@@ -20,36 +60,32 @@ async function showSamples(shuffled) {
   const path = `/datasets/${dataset}/test?start=${start}&count=${count}&encoding=int8`;
   const { inputs, labels } = await ask({ path });
   if (dataset !== store.state.model.dataset) return;
-  const buttons = labels.map((/** @type {number} */ label, /** @type {number} */ i) => {
-    const sample = { dataset, split: "test", index: start + i };
-    const name = `Sample ${sample.index}: ${classes[label]}`;
-    const onclick = () => store.set({ source: { sample } });
-    const attributes = {
-      type: "button",
-      "aria-label": name,
-      title: name,
-      "data-index": sample.index,
-    };
-    return h("button", { ...attributes, onclick }, pictureOf(row(inputs, i)));
-  });
-  fill(byId("samples"), buttons);
-  markChosen();
+  const samples = labels.map((/** @type {number} */ label, /** @type {number} */ i) => ({
+    name: `Sample ${start + i}: ${classes[label]}`,
+    face: pictureOf(row(inputs, i)),
+    source: { sample: { dataset, split: "test", index: start + i } },
+  }));
+  offer("", samples);
 }
 
 function markChosen() {
-  const { sample } = store.state.source;
-  for (const each of byId("samples").children) {
-    each.ariaPressed = sample?.split === "test" && String(sample.index) === each.dataset.index;
-  }
+  const chosen = /** @type {AnySource} */ (store.state.source);
+  /** @param {AnySource} source */
+  const identity = ({ sample, image, audio, text }) =>
+    sample ? [sample.dataset, sample.split, sample.index].join() : (image ?? audio ?? text);
+  for (const [button, source] of offered)
+    button.ariaPressed = String(identity(source) === identity(chosen));
 }
 
 export function mountSamples() {
-  /** @type {string | null | undefined} */
-  let shownDataset;
+  let shown = "";
   store.watch(["model"], ({ model }) => {
-    if (model.dataset !== shownDataset) showSamples(false).catch(report);
-    shownDataset = model.dataset;
+    const hasExamples = Boolean(model.dataset) && takesPictures(model);
+    const wanted = hasExamples ? `${model.dataset}` : `${model.id} ${model.preparation.kind}`;
+    byId("more-samples").hidden = !hasExamples;
+    if (wanted !== shown) (hasExamples ? showExamples(false) : showSet(model)).catch(report);
+    shown = wanted;
   });
   store.watch(["source"], markChosen);
-  byId("more-samples").addEventListener("click", () => showSamples(true).catch(report));
+  byId("more-samples").addEventListener("click", () => showExamples(true).catch(report));
 }

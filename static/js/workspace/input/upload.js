@@ -1,10 +1,12 @@
-/** Take a picture from the file button, a drop anywhere on the page, or a paste. */
+/** Make a file the workspace's input. */
 
 import { ask } from "../../lib/api.js";
-import { byId, contextOf, h } from "../../lib/dom.js";
+import { contextOf, h } from "../../lib/dom.js";
 import { sceneCall } from "../calls.js";
-import { dismiss, report } from "../notices.js";
+import { dismiss } from "../notices.js";
 import { store } from "../state.js";
+
+/** @import { AnySource } from "../gallery/types.js" */
 
 /** The picture travels with every question about it, so a large one is scaled down first. */
 const LARGEST_FILE_SENT = 200_000;
@@ -22,51 +24,41 @@ export const dataUrlOf = (file) =>
     reader.readAsDataURL(file);
   });
 
+/**
+ * @param {CanvasImageSource} picture
+ * @param {number} width
+ * @param {number} height
+ * @param {number} longestSide
+ */
+export function scaledDown(picture, width, height, longestSide) {
+  const zoom = Math.min(1, longestSide / Math.max(width, height));
+  const size = { width: Math.ceil(width * zoom), height: Math.ceil(height * zoom) };
+  const pen = contextOf(h("canvas", size));
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(picture, 0, 0, size.width, size.height);
+  return pen.canvas;
+}
+
 /** @param {Blob} file */
 async function compact(file) {
   const picture =
     file.size > LARGEST_FILE_SENT && (await createImageBitmap(file).catch(() => null));
   if (!picture) return dataUrlOf(file);
-  const zoom = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
-  const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * zoom));
-  const pen = contextOf(h("canvas", { width, height }));
-  pen.imageSmoothingQuality = "high";
-  pen.drawImage(picture, 0, 0, width, height);
-  return pen.canvas.toDataURL("image/webp", 0.95);
+  return scaledDown(picture, picture.width, picture.height, LONGEST_SIDE).toDataURL(
+    "image/webp",
+    0.95,
+  );
 }
 
-/** @param {Blob} file */
-export async function usePicture(file) {
-  const source = { image: await compact(file) };
-  // Try it first, so that a file which cannot be read does not replace what is on the pad.
-  await ask(sceneCall({ ...store.state, source }, "trace", { layers: [] }));
+/**
+ * Try an input first, so that one which cannot be read does not replace what is shown.
+ * @param {AnySource} source
+ */
+export async function useSource(source) {
+  await ask(sceneCall({ ...store.state, source }, "trace", { layers: [], with_input: false }));
   dismiss();
   store.set({ source });
 }
 
-/** @param {FileList | null | undefined} files */
-function useFirst(files) {
-  if (files?.length) usePicture(files[0]).catch(report);
-}
-
-export function mountUpload() {
-  const chooser = byId("upload-file");
-  byId("upload").addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", () => {
-    useFirst(chooser.files);
-    chooser.value = "";
-  });
-  addEventListener("paste", (event) => useFirst(event.clipboardData?.files));
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  });
-  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-  addEventListener("drop", (event) => {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    document.body.classList.remove("dropping");
-    useFirst(event.dataTransfer.files);
-  });
-}
+/** @param {Blob} file */
+export const usePicture = async (file) => useSource({ image: await compact(file) });

@@ -1,12 +1,11 @@
 /** For a model that reads plain numbers rather than pictures: type them, or draw random ones. */
 
-import { ask } from "../../lib/api.js";
 import { byId } from "../../lib/dom.js";
 import { showShape } from "../../lib/format.js";
 import { nested, sizeOf } from "../../lib/tensor.js";
-import { sceneCall } from "../calls.js";
-import { dismiss, notify, report } from "../notices.js";
+import { notify, report } from "../notices.js";
 import { store } from "../state.js";
+import { useSource } from "./upload.js";
 
 /** @param {string} text */
 async function useTyped(text) {
@@ -21,10 +20,7 @@ async function useTyped(text) {
       `The input needs ${sizeOf(shape)} numbers (${showShape(shape)}), with spaces between.`,
     );
   }
-  const source = { input: nested({ shape, data }) };
-  await ask(sceneCall({ ...store.state, source }, "trace", { layers: [] }));
-  dismiss();
-  store.set({ source });
+  await useSource({ input: nested({ shape, data }) });
 }
 
 export function mountValues() {

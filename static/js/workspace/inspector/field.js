@@ -6,7 +6,7 @@ import { fill, h } from "../../lib/dom.js";
 import { count, showShape } from "../../lib/format.js";
 import { sizeOf } from "../../lib/tensor.js";
 import { theme } from "../../lib/theme.js";
-import { INPUT, valueColours } from "../layers.js";
+import { INPUT, middleOf, valueColours } from "../layers.js";
 import { store } from "../state.js";
 import { reachCall } from "../tracing.js";
 import { jumpTo, note, section, table, unitLink } from "./pieces.js";
@@ -48,17 +48,14 @@ function fieldOnInput({ model, trace, reach }) {
 
 /** @param {State} state */
 function growth({ model, reach }) {
-  const rows = model.layers.map(({ name, output_shape, receptive_field: field }) => {
-    const reached = reach?.layers[name]?.data;
-    const marked = reached && Array.from(reached).filter(Boolean).length;
+  const { counts = {} } = /** @type {{counts?: Record<string, number>}} */ (reach ?? {});
+  const rows = model.layers.map((layer) => {
+    const { name, output_shape, receptive_field: field } = layer;
     return [
-      unitLink(
-        { layer: name, unit: output_shape.map((side, axis) => (axis ? Math.floor(side / 2) : 0)) },
-        name,
-      ),
+      unitLink(middleOf(layer, 0), name),
       field ? showShape(field.size) : "–",
       field ? [...new Set(field.jump)].join(", ") : "–",
-      reached ? `${count(marked ?? 0)} of ${count(sizeOf(output_shape))}` : "",
+      name in counts ? `${count(counts[name])} of ${count(sizeOf(output_shape))}` : "",
     ];
   });
   const chosen = model.layers.findIndex(({ name }) => name === reach?.place.layer);

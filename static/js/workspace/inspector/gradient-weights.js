@@ -5,15 +5,17 @@ import { numberGrid } from "../../figures/number-grid.js";
 import { button } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { show, showPlace } from "../../lib/format.js";
-import { argmax, ravel, row, sizeOf, unravel } from "../../lib/tensor.js";
+import { argmax, range, ravel, row, rows, sizeOf, unravel } from "../../lib/tensor.js";
 import { objectiveOf, sceneCall } from "../calls.js";
-import { hasFilters, valueColours } from "../layers.js";
+import { hasFilters, isLarge, valueColours } from "../layers.js";
 import { select } from "../state.js";
 import { numericalCheck } from "./gradient-check.js";
 import { live } from "./live.js";
 import {
+  channelPager,
   formula,
   jumpTo,
+  MOST_TILES,
   note,
   openChannel,
   openedChannel,
@@ -25,6 +27,12 @@ import {
 /** @import { Explanation, Tensor } from "../../lib/types.js" */
 /** @import { Subject } from "./live.js" */
 
+/** @param {Subject} subject */
+function wordAt({ trace, layer, selection }) {
+  const number = trace?.activations[layer.inputs[0]]?.data[selection.unit[1]] ?? 0;
+  return Math.max(0, Math.min(layer.parameter_shapes.weight[1] - 1, Math.round(number)));
+}
+
 /**
  * The chosen weight, or else a filter's middle one, or the one on a dense unit's largest input.
  * @param {Subject} subject
@@ -33,8 +41,9 @@ function weightOf(subject) {
   const { selection, layer } = subject;
   const [, ...middle] = layer.parameter_shapes.weight.map((side) => Math.floor(side / 2));
   if (hasFilters(layer)) middle[0] = openedChannel(subject);
+  else if (layer.rule === "lookup") middle[0] = wordAt(subject);
   else if (middle.length)
-    middle[0] = argmax(subject.trace?.activations[layer.inputs[0]].data ?? []);
+    middle[0] = argmax(subject.trace?.activations[layer.inputs[0]]?.data ?? []);
   return selection.weight ?? [selection.unit[0], ...middle];
 }
 
@@ -55,13 +64,18 @@ function filterGradient(subject, gradient) {
         select({ ...subject.selection, weight: [filter, channel, ...unravel(cell, kernel.shape)] }),
     },
   );
+  const first = channel - (channel % MOST_TILES);
   const channels =
     gradient.shape[0] > 1 &&
-    mapsFigure("input channels", gradient, {
-      ...{ side: 30, across: 4, palette: "gradients", chosenTile: channel, byTile: true },
-      pick: (cell) => openChannel(subject, Math.floor(cell / kernel.data.length)),
+    mapsFigure("input channels", rows(gradient, first, first + MOST_TILES), {
+      ...{ side: 30, across: 4, palette: "gradients", chosenTile: channel - first, byTile: true },
+      pick: (cell) => openChannel(subject, first + Math.floor(cell / kernel.data.length)),
     });
-  return section(`The gradient of filter ${filter}`, equation(grid, channels));
+  return section(
+    `The gradient of filter ${filter}`,
+    equation(grid, channels),
+    channelPager(subject, channel),
+  );
 }
 
 /**
@@ -73,10 +87,12 @@ function outerProduct(subject, layers, input) {
   const own = layers.at(-1);
   const { shape, data } = own.parameter_gradients.weight;
   const reads = layers.length > 1 ? layers[0].activation : input;
+  const [first, [unit, read]] = [own.channels?.[0] ?? 0, weightOf(subject)];
   const height = Math.min(120, 10 * shape[0]);
   /** @param {number} cell */
   const pick = (cell) => {
     const weight = unravel(cell, shape);
+    weight[0] += first;
     select({ layer: own.name, unit: [weight[0]], weight });
   };
   return section(
@@ -88,16 +104,20 @@ function outerProduct(subject, layers, input) {
       mapsFigure("inputs, yᵀ", reshaped(reads, [1, 1, shape[1]]), {
         box: { width: 256, height: 14 },
       }),
-      mapsFigure("errors, ε", reshaped(own.gradient, [1, shape[0], 1]), {
-        box: { width: 14, height },
-        palette: "gradients",
-      }),
+      mapsFigure(
+        own.channels ? `ε[${first}…]` : "errors, ε",
+        reshaped(own.gradient, [1, shape[0], 1]),
+        {
+          box: { width: 14, height },
+          palette: "gradients",
+        },
+      ),
       mapsFigure(
         "each error × each input",
         { shape: [1, ...shape], data },
         {
           ...{ box: { width: 256, height }, palette: "gradients" },
-          chosen: ravel(weightOf(subject), shape),
+          chosen: ravel([unit - first, read], shape),
           pick,
         },
       ),
@@ -127,6 +147,13 @@ function deltaOverInput({ model, layer }, { groups: [group] }) {
   );
 }
 
+/**
+ * The run of a dense layer's units that holds the selected one.
+ * @param {Subject} subject
+ */
+const unitsNear = ({ selection: { unit } }) =>
+  range(12).map((place) => unit[0] - (unit[0] % 12) + place);
+
 /** @param {AbortSignal} until */
 export function weightGradients(until) {
   let parameter = "weight";
@@ -149,6 +176,7 @@ export function weightGradients(until) {
         : {
             layers: [...layer.inputs, layer.name],
             include: ["activations", "gradients", "parameter_gradients"],
+            ...(isLarge(subject.model) && { channels: { [layer.name]: unitsNear(subject) } }),
           };
       const fields = {
         layer: layer.name,
@@ -183,7 +211,7 @@ export function weightGradients(until) {
             `∂loss / ∂${showPlace({ layer: place.parameter, unit: place.unit })} = `,
             h("b", {}, show(one.value)),
           ),
-          layer.window &&
+          hasFilters(layer) &&
             note(
               `It is used at all ${sizeOf(layer.output_shape.slice(1))} stops. Choosing another weight slides δ over the input.`,
             ),

@@ -5,6 +5,8 @@ import { byId, fill, h } from "../../lib/dom.js";
 import { show, showPlace } from "../../lib/format.js";
 import { ravel } from "../../lib/tensor.js";
 import { openExport } from "../exporting.js";
+import { channelOf } from "../focus.js";
+import { wordsUnder } from "../input/words.js";
 import { classOf } from "../layers.js";
 import { store } from "../state.js";
 import { fieldTab } from "./field.js";
@@ -38,12 +40,15 @@ function showHeading() {
   const chosen = subject();
   if (!chosen) return;
   const { model, layer, selection, trace, sliding, moving } = chosen;
-  const value =
-    trace?.exact && trace.activations[layer.name].data[ravel(selection.unit, layer.output_shape)];
+  const [channel, ...position] = selection.unit;
+  const map = trace?.exact ? channelOf(trace.activations[layer.name], channel) : undefined;
+  const value = map?.data[ravel(position, map.shape)];
+  const words = model.preparation.kind === "text" && wordsUnder(chosen, layer, position[0]);
   const name = classOf(model, selection);
   byId("inspected-kind").textContent =
     name === undefined ? layer.title : `${layer.title} for “${name}”`;
-  byId("inspected-summary").textContent = layer.summary;
+  byId("inspected-summary").textContent =
+    `${layer.summary}${words ? ` Here it reads “${words}”.` : ""}`;
   byId("inspected").ariaLive = sliding || moving ? "off" : "polite";
   fill(
     byId("inspected"),

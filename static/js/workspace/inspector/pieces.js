@@ -1,5 +1,6 @@
 /** The pieces that explanations are made of. */
 
+import { iconButton } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { count, show, showPlace } from "../../lib/format.js";
 import { sizeOf, unravel } from "../../lib/tensor.js";
@@ -95,8 +96,9 @@ export const ledger = (...lines) =>
  * A sum's largest terms, what remains, and the total.
  * @param {Explanation} explanation
  * @param {[value: string, factor: string]} names
+ * @param {string} [offsetName]
  */
-export function termsTable({ terms, remainder, offset, total }, names) {
+export function termsTable({ terms, remainder, offset, total }, names, offsetName = "bias") {
   /** @type {(label: string, value: number) => Children[]} */
   const line = (label, value) => [label, "", "", show(value)];
   /** @type {Children[][]} */
@@ -107,7 +109,7 @@ export function termsTable({ terms, remainder, offset, total }, names) {
     show(product),
   ]);
   if (remainder.count) rows.push(line(`${count(remainder.count)} smaller`, remainder.sum));
-  if (offset !== null) rows.push(line("bias", offset));
+  if (offset !== null) rows.push(line(offsetName, offset));
   return table(["from", ...names, "product"], [...rows, line("total", total)], { total: true });
 }
 
@@ -146,4 +148,26 @@ export function openedChannel({ selection, inputChannel, layer }, otherwise = 0)
  */
 export function openChannel({ selection: { layer, unit } }, inputChannel) {
   store.set({ inputChannel, selection: { layer, unit } });
+}
+
+/** More tiles than this would fill the inspector many times over. */
+export const MOST_TILES = 32;
+
+/**
+ * Buttons that open the previous or next run of a filter's input channels, where it has many.
+ * @param {Subject} subject
+ * @param {number} channel
+ */
+export function channelPager(subject, channel) {
+  const depth = subject.layer.parameter_shapes.weight[1];
+  if (depth <= MOST_TILES) return null;
+  const first = channel - (channel % MOST_TILES);
+  const last = Math.min(first + MOST_TILES, depth) - 1;
+  return h(
+    "div",
+    { class: "row spread controls" },
+    iconButton("back", "Earlier input channels", () => openChannel(subject, (first || depth) - 1)),
+    note(`input channels ${first}–${last} of ${count(depth)}`),
+    iconButton("next", "Later input channels", () => openChannel(subject, (last + 1) % depth)),
+  );
 }

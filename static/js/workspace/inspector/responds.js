@@ -6,7 +6,9 @@ import { button } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, show, showPlace } from "../../lib/format.js";
 import { Cancellable } from "../../lib/tasks.js";
+import { range } from "../../lib/tensor.js";
 import { modelCall, WEIGHT_KEYS } from "../calls.js";
+import { wordsFor } from "../input/words.js";
 import { INPUT, takesPictures } from "../layers.js";
 import { store } from "../state.js";
 import { showFailure, together } from "./live.js";
@@ -15,6 +17,7 @@ import { note, section } from "./pieces.js";
 /** @import { Call } from "../../lib/api.js" */
 /** @import { Children } from "../../lib/dom.js" */
 /** @import { Tensor } from "../../lib/types.js" */
+/** @import { Preparation } from "../gallery/types.js" */
 /** @import { Part } from "./live.js" */
 
 /**
@@ -23,15 +26,25 @@ import { note, section } from "./pieces.js";
  */
 function asPicture(patch) {
   const { model } = store.state;
-  if (!takesPictures(model)) return mapsFigure("", patch, { side: 72 });
-  const { mean = [0], std = [1] } = model.preparation;
+  if (model.preparation.kind === "text")
+    return h("q", {}, wordsFor(store.state, patch.data).join(" "));
+  if (!takesPictures(model)) {
+    // A signal's channels are rows of one picture; other inputs get a map for each.
+    const shape = patch.shape.length === 2 ? [1, ...patch.shape] : patch.shape;
+    return mapsFigure("", { shape, data: patch.data }, { side: shape[0] > 1 ? 34 : 72, across: 2 });
+  }
+  const { scale = 1, mean = [0], std = [1], bgr } = /** @type {Preparation} */ (model.preparation);
   const channelOf = (/** @type {number} */ cell) =>
     Math.floor((cell * patch.shape[0]) / patch.data.length);
   const data = Array.from(patch.data, (value, cell) => {
     const channel = channelOf(cell);
-    return value * std[channel % std.length] + mean[channel % mean.length];
+    return (value * std[channel % std.length] + mean[channel % mean.length]) / scale;
   });
-  return pictureOf({ shape: patch.shape, data });
+  const cells = data.length / patch.shape[0];
+  const planes = range(patch.shape[0]).map((channel) =>
+    data.slice(channel * cells, (channel + 1) * cells),
+  );
+  return pictureOf({ shape: patch.shape, data: (bgr ? planes.reverse() : planes).flat() });
 }
 
 /**
@@ -130,8 +143,20 @@ const synthesis = ({ patch, value, layer, unit }) =>
   );
 
 /** @param {AbortSignal} until */
-export const respondsTab = (until) =>
-  together(
-    streamed(until, "What excites it most", "top-patches", patches),
-    streamed(until, "An input made for it", "synthesise", synthesis),
+export function respondsTab(until) {
+  const { dataset, layers } = store.state.model;
+  /** @type {(heading: string, reason: string) => Part} */
+  const unavailable = (heading, reason) => ({
+    element: section(heading, note(reason)),
+    calls: () => [],
+  });
+  const [found, made] = ["What excites it most", "An input made for it"];
+  return together(
+    dataset
+      ? streamed(until, found, "top-patches", patches)
+      : unavailable(found, "This searches a data set, and the model has none here."),
+    layers.some(({ rule }) => rule === "lookup")
+      ? unavailable(made, "Words have no slope for gradient ascent to climb.")
+      : streamed(until, made, "synthesise", synthesis),
   );
+}

@@ -16,8 +16,10 @@ import {
 } from "../../lib/tensor.js";
 import { valueColours } from "../layers.js";
 import {
+  channelPager,
   jumpTo,
   ledger,
+  MOST_TILES,
   maskOf,
   note,
   openChannel,
@@ -39,10 +41,11 @@ import {
 export function convolution(subject, explanation, map) {
   const { products } = explanation.groups[0];
   const shares = range(products.shape[0]).map((channel) => sum(row(products, channel).data));
-  const channel = openedChannel(subject, argmax(shares.map(Math.abs)));
+  // The map holds one run of the input channels, so the default is the strongest among those.
+  const channel = openedChannel(subject, argmax(shares.slice(0, MOST_TILES).map(Math.abs)));
   return [
     oneMap(subject, explanation, map, channel),
-    oneCell(subject, explanation, shares, channel, map.input_channels[channel]),
+    oneCell(subject, explanation, shares, channel, map.input_channels[channel % MOST_TILES]),
   ];
 }
 
@@ -50,12 +53,13 @@ export function convolution(subject, explanation, map) {
  * @param {Subject} subject
  * @param {Explanation} explanation
  * @param {OpenedMap} map
- * @param {number} channel
+ * @param {number} opened
  */
-function oneMap(subject, { groups: [{ layer: source, units }] }, map, channel) {
+function oneMap(subject, { groups: [{ layer: source, units }] }, map, opened) {
+  const channel = opened % MOST_TILES;
   const { model, layer, selection, sliding } = subject;
   const { inputs, filters, partial_maps, output, bias } = map;
-  const [depth, cells] = [inputs.shape[0], sizeOf(output.shape)];
+  const [depth, cells] = [units.shape[0], sizeOf(output.shape)];
   const chosen = ravel(selection.unit.slice(1), output.shape);
   const here = {
     chosen,
@@ -70,7 +74,7 @@ function oneMap(subject, { groups: [{ layer: source, units }] }, map, channel) {
       {
         side: 112,
         ...valueColours(model, source),
-        field: maskOf(row(units, channel).data, inputs.shape.slice(1)),
+        field: maskOf(row(units, opened).data, inputs.shape.slice(1)),
         pick: (cell) => jumpTo(source, inputChannel * sizeOf(inputs.shape.slice(1)) + cell),
       },
     ),
@@ -93,7 +97,8 @@ function oneMap(subject, { groups: [{ layer: source, units }] }, map, channel) {
       pitch: 29,
       across: 8,
       chosenTile: channel,
-      pick: (cell) => openChannel(subject, Math.floor(cell / sizeOf(tensor.shape.slice(1)))),
+      pick: (cell) =>
+        openChannel(subject, opened - channel + Math.floor(cell / sizeOf(tensor.shape.slice(1)))),
       byTile: true,
     });
   const strips = h(
@@ -105,6 +110,7 @@ function oneMap(subject, { groups: [{ layer: source, units }] }, map, channel) {
   return section(
     "A partial map for each input channel",
     slide,
+    channelPager(subject, opened),
     equation(strips, "→", mapsFigure("their sum", reshaped(output), { side: 72, ...here })),
     note(
       `The map is its ${depth} partial maps`,

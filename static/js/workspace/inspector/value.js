@@ -5,12 +5,15 @@ import { numberGrid } from "../../figures/number-grid.js";
 import { plot } from "../../figures/plot.js";
 import { h } from "../../lib/dom.js";
 import { count, probability, show, showPlace } from "../../lib/format.js";
-import { argmax, ravel, row, sizeOf, unravel } from "../../lib/tensor.js";
+import { argmax, ravel, sizeOf, unravel } from "../../lib/tensor.js";
 import { sceneCall } from "../calls.js";
+import { channelOf } from "../focus.js";
 import {
   classOf,
   hasFilters,
   hasMaps,
+  isLarge,
+  layerNamed,
   sourceOf,
   unflattenedShape,
   valueColours,
@@ -20,8 +23,10 @@ import { live } from "./live.js";
 import {
   formula,
   jumpTo,
+  MOST_TILES,
   maskOf,
   note,
+  openedChannel,
   reshaped,
   section,
   table,
@@ -36,6 +41,9 @@ import { convolution } from "./value-conv.js";
 
 /** @typedef {(subject: Subject, explanation: Explanation) => Children} View */
 
+const MOST_DOTS = 800;
+const LONGEST_VECTOR_OF_TILES = 160;
+
 /**
  * One channel of a layer, enlarged. Any cell can be chosen.
  * @param {Subject} subject
@@ -44,9 +52,8 @@ import { convolution } from "./value-conv.js";
  * @param {Partial<import("../../figures/map-grid.js").Picture> & {side?: number}} options
  */
 function channelMap({ model, trace }, layer, channel, options) {
-  const tensor = trace?.activations[layer.name];
-  if (!tensor || !hasMaps(layer)) return null;
-  const map = row(tensor, channel);
+  const map = channelOf(trace?.activations[layer.name], channel);
+  if (!map || !hasMaps(layer)) return null;
   return mapsFigure(`${layer.name}[${channel}]`, reshaped(map), {
     side: 144,
     ...valueColours(model, layer.name),
@@ -56,18 +63,23 @@ function channelMap({ model, trace }, layer, channel, options) {
 }
 
 /** @type {View} The map before the layer and the map after it. */
-function beforeAndAfter(subject, { groups: [group] }) {
+function beforeAndAfter(subject, { groups }) {
   const { model, layer, selection } = subject;
   if (!hasMaps(layer)) return null;
   const [channel, ...position] = selection.unit;
-  const source = sourceOf(model, layer);
+  const group = groups.find(({ units }) => units.data.length > 0) ?? groups[0];
+  const source = layerNamed(model, group.layer);
   const size = source.output_shape.slice(1);
-  const cells = sizeOf(size);
-  const winners = (layer.rule === "maximum" ? winnersIn(subject, source) : [])
-    .filter((cell) => Math.floor(cell / cells) === channel)
-    .map((cell) => cell % cells);
+  const unit = group.units.data[argmax(group.units.data)];
+  const read = unit < 0 ? channel : Math.floor(unit / sizeOf(size));
+  const winners = layer.rule === "maximum" ? winnersIn(subject, source, read) : [];
+  // Thousands of dots would hide the map.
+  const marks = {
+    field: maskOf(group.units.data, size),
+    winners: winners.length <= MOST_DOTS ? winners : [],
+  };
   return equation(
-    channelMap(subject, source, channel, { field: maskOf(group.units.data, size), winners }),
+    channelMap(subject, source, read, marks),
     "→",
     channelMap(subject, layer, channel, { chosen: ravel(position, layer.output_shape.slice(1)) }),
   );
@@ -111,7 +123,9 @@ function pooling(subject, explanation) {
         "The winner is ",
         unitLink({ layer, unit }),
         ties.length > 1 && `, the first of ${ties.length} that tie`,
-        ". Dots mark every window’s winner.",
+        ". ",
+        sizeOf(subject.layer.output_shape.slice(1)) <= MOST_DOTS &&
+          "Dots mark every window’s winner.",
       ),
     ),
   ];
@@ -121,18 +135,24 @@ function pooling(subject, explanation) {
 function curve(subject, explanation) {
   const { trace, layer } = subject;
   const [term] = explanation.terms;
-  const [inputs, outputs] = [term.layer, layer.name].map(
-    (name) => trace?.activations[name].data ?? [],
-  );
+  // Of a large network, or where each channel has a curve of its own, one map gives the points.
+  const oneMap = hasMaps(layer) && (isLarge(subject.model) || layer.parameter_count > 0);
+  const [inputs, outputs] = [term.layer, layer.name].map((name) => {
+    const tensor = trace?.activations[name];
+    return (oneMap ? channelOf(tensor, subject.selection.unit[0]) : tensor)?.data ?? [];
+  });
   const step = Math.ceil(inputs.length / 2000);
   /** @type {[number, number][]} */
   const points = [[term.value, term.product]];
-  if (!subject.silence.length)
+  if (!subject.silence.length && inputs.length === outputs.length)
     for (let i = 0; i < inputs.length; i += step) points.push([inputs[i], outputs[i]]);
   points.sort((a, b) => a[0] - b[0]);
   /** @type {(axis: number) => {range: [number, number]}} */
   const spanning = (axis) => ({
-    range: [Math.min(0, points[0][axis]), Math.max(0, points[points.length - 1][axis])],
+    range: [
+      Math.min(0, ...points.map((point) => point[axis])),
+      Math.max(0, ...points.map((point) => point[axis])),
+    ],
   });
   const chart = plot(`${layer.title} at ${show(term.value)}`, {
     ...{ width: 320, height: 130, x: spanning(0), y: spanning(1) },
@@ -168,31 +188,54 @@ function flattening({ model, layer, selection, trace }, { terms: [term] }) {
   const parts = unit.map((index, axis) =>
     axis < unit.length - 1 ? `${index}×${sizeOf(shape.slice(axis + 1))}` : index,
   );
-  const maps = trace?.activations[source.name];
-  const pick = (/** @type {number} */ cell) => jumpTo(layer.name, cell);
+  const index = ravel(selection.unit, layer.output_shape);
+  const cells = sizeOf(shape.slice(1));
+  const isFew = shape[0] <= MOST_TILES && !isLarge(model);
+  const first = isFew ? 0 : unit[0] * cells;
+  const tensor = trace?.activations[source.name];
+  const one = hasMaps(source) && channelOf(tensor, unit[0]);
+  const maps = isFew ? tensor : one && reshaped(one);
+  const pick = (/** @type {number} */ cell) => jumpTo(layer.name, first + cell);
   return section(
     "From cell to index",
-    maps && mapsFigure(source.name, maps, { side: 76, across: 4, chosen: selection.unit[0], pick }),
+    maps &&
+      mapsFigure(isFew ? source.name : `${source.name}[${unit[0]}]`, maps, {
+        side: cells > 1 ? 76 : 20,
+        across: cells > 1 ? 4 : 12,
+        chosen: index - first,
+        pick,
+      }),
     formula(
       unitLink({ layer: source.name, unit }),
       ` → ${parts.join(" + ")} = `,
-      h("b", {}, selection.unit[0]),
+      h("b", {}, index),
     ),
   );
+}
+
+/**
+ * A long vector as one map, as nearly square as its length allows.
+ * @param {number} length
+ */
+function foldedShape(length) {
+  let height = Math.floor(Math.sqrt(length));
+  while (length % height) height--;
+  return [1, height, length / height];
 }
 
 /** @type {View} */
 function dense({ model, layer }, explanation) {
   const [group] = explanation.groups;
-  const shape = unflattenedShape(model, sourceOf(model, layer));
-  const layout = shape.length > 1 ? { side: 22, across: 4 } : { side: 11, across: 8 };
+  const read = unflattenedShape(model, sourceOf(model, layer));
+  const asMaps = sizeOf(read.slice(1)) > 1 && read[0] <= 2 * MOST_TILES;
+  const isLong = !asMaps && sizeOf(read) > LONGEST_VECTOR_OF_TILES;
+  const shape = asMaps ? read : isLong ? foldedShape(sizeOf(read)) : [sizeOf(read)];
+  const layout = asMaps ? { side: 22, across: 4 } : isLong ? { side: 96 } : { side: 11, across: 8 };
   const pick = (/** @type {number} */ cell) => jumpTo(group.layer, cell);
   return [
     group &&
       section(
-        shape.length > 1
-          ? "Its weights, laid out like the maps they read"
-          : "One weight for each input",
+        asMaps ? "Its weights, laid out like the maps they read" : "One weight for each input",
         equation(
           mapsFigure("inputs", reshaped(group.values, shape), { ...layout, pick }),
           "×",
@@ -249,7 +292,34 @@ function plainTerms(subject, explanation) {
   const isLocal = subject.layer.wiring !== "mixing" && explanation.groups.length > 0;
   return [
     isLocal && beforeAndAfter(subject, explanation),
-    section("This cell", termsTable(explanation, ["input", "factor"])),
+    section(
+      "This cell",
+      termsTable(
+        explanation,
+        ["input", "factor"],
+        subject.layer.parameter_count ? "bias" : "shift",
+      ),
+    ),
+  ];
+}
+
+/** @type {View} */
+function lookup(subject, explanation) {
+  const [{ layer, unit, value, product }] = explanation.terms;
+  return [
+    beforeAndAfter(subject, explanation),
+    section(
+      "This cell",
+      formula(
+        `weight[${subject.selection.unit[0]}, ${Math.round(value)}] = `,
+        h("b", {}, show(product)),
+      ),
+      note(
+        "The word’s number, which picks the column, is ",
+        unitLink({ layer, unit: unit ?? [] }),
+        ".",
+      ),
+    ),
   ];
 }
 
@@ -268,9 +338,17 @@ function viewFor({ rule, wiring, window }) {
     gate: curve,
     function: curve,
     share: softmax,
+    lookup,
   };
   return byRule[rule] ?? plainTerms;
 }
+
+/** @param {Subject} subject */
+const someInputs = (subject) =>
+  subject.layer.parameter_shapes.weight[1] > MOST_TILES && {
+    max_inputs: MOST_TILES,
+    around: openedChannel(subject),
+  };
 
 /** @param {AbortSignal} until */
 export const valueTab = (until) =>
@@ -283,7 +361,7 @@ export const valueTab = (until) =>
         cell: sceneCall(subject, "explain/value", { layer, unit, terms: 10 }),
         map:
           hasFilters(subject.layer) &&
-          sceneCall(subject, "explain/map", { layer, channel: unit[0] }),
+          sceneCall(subject, "explain/map", { layer, channel: unit[0], ...someInputs(subject) }),
       };
     },
     (subject, { cell, map }) => {

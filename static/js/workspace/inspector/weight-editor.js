@@ -1,10 +1,14 @@
 /** Type over the selected unit's weights, or load a classic kernel into its filter. */
 
 import { cellColours } from "../../figures/palettes.js";
+import { ask } from "../../lib/api.js";
 import { button, dropdown } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
+import { newestWins } from "../../lib/tasks.js";
 import { largestMagnitude, nested, range, ravel, row, sizeOf, unravel } from "../../lib/tensor.js";
+import { sceneCall, WEIGHT_KEYS } from "../calls.js";
 import { hasFilters } from "../layers.js";
+import { report } from "../notices.js";
 import { store } from "../state.js";
 import { subject } from "./live.js";
 import { note, openChannel, openedChannel, section } from "./pieces.js";
@@ -45,11 +49,11 @@ function overwrite(layer, parameter, index, values) {
  * @param {string} layer
  * @param {string} parameter
  * @param {number[]} index
- * @param {Tensor} tensor
+ * @param {Tensor} tensor The part of the parameter that belongs to the selected channel.
  */
 function numberField(layer, parameter, index, tensor) {
   const [value, label] = [
-    tensor.data[ravel(index, tensor.shape)],
+    tensor.data[ravel([0, ...index.slice(1)], tensor.shape)],
     `${parameter} ${index.join(", ")}`,
   ];
   const field = h("input", {
@@ -77,7 +81,7 @@ function numberField(layer, parameter, index, tensor) {
 function kernelEditor(chosen, weight) {
   const { name } = chosen.layer;
   const index = [chosen.selection.unit[0], openedChannel(chosen)];
-  const { shape } = row(row(weight, index[0]), index[1]);
+  const { shape } = row(row(weight, 0), index[1]);
   const taps = range(sizeOf(shape)).map((tap) => unravel(tap, shape));
   const presets = Object.entries(PRESETS).map(([label, weigh]) =>
     button(label, () => {
@@ -119,19 +123,18 @@ export function weightEditor(until) {
   const element = h("div");
   let shown = "";
 
-  function render() {
+  async function render() {
     const chosen = subject();
-    const parameters = chosen?.trace?.parameters[chosen.layer.name];
-    if (!chosen || !parameters) {
+    if (!chosen?.layer.parameter_count) {
       shown = "";
       return fill(element);
     }
     const { layer, selection } = chosen;
-    const { weight, bias } = parameters;
+    const narrowing = { layers: [layer.name], channels: { [layer.name]: [selection.unit[0]] } };
+    const fields = { include: ["parameters"], ...narrowing, with_input: false };
+    const { weight, bias } = (await ask(sceneCall(chosen, "trace", fields))).layers[0].parameters;
     // Redrawing would throw away a number that is half typed.
-    const own = [weight, bias].map(
-      (tensor) => tensor && Array.from(row(tensor, selection.unit[0]).data),
-    );
+    const own = [weight, bias].map((tensor) => tensor && Array.from(tensor.data));
     const key = JSON.stringify([
       selection.layer,
       selection.unit[0],
@@ -166,6 +169,6 @@ export function weightEditor(until) {
     if (successor instanceof HTMLInputElement) successor.select();
   }
 
-  store.watch(["selection", "trace", "inputChannel"], render, until);
+  store.watch([...WEIGHT_KEYS, "selection", "inputChannel"], newestWins(render, report), until);
   return element;
 }

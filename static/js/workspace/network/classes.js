@@ -3,6 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { probability, show } from "../../lib/format.js";
 import { range, ravel, unravel } from "../../lib/tensor.js";
+import { layerNamed, valuesActions } from "../layers.js";
 import { select, store } from "../state.js";
 import { frame } from "./column.js";
 
@@ -15,11 +16,14 @@ export class ClassColumn {
 
   /** @param {Slot} slot */
   constructor(slot) {
-    const { layer, sheet } = slot;
+    const { model } = store.state;
+    const [layer, { sheet }] = [layerNamed(model, slot.layer.name), slot];
     this.slot = slot;
+    this.layer = layer;
     this.rows = range(sheet.tiles).map((row) => this.#row(row));
-    const total = store.state.model.classes?.length ?? 0;
-    const detail = total > sheet.tiles ? `top ${sheet.tiles} of ${total}` : "probabilities";
+    const total = model.classes?.length ?? 0;
+    const meaning = valuesActions(model) ? "expected reward" : "probabilities";
+    const detail = total > sheet.tiles ? `top ${sheet.tiles} of ${total}` : meaning;
     const body = h(
       "div",
       { style: { width: `${sheet.width}px` } },
@@ -28,7 +32,7 @@ export class ClassColumn {
     this.loss = h("div", { class: "legend number" });
     this.element = frame(
       slot,
-      layer.rule === "share" ? layer.name : "classes",
+      layer.rule === "share" ? layer.name : valuesActions(model) ? "actions" : "classes",
       [detail],
       body,
       this.loss,
@@ -37,7 +41,7 @@ export class ClassColumn {
 
   /** @param {number} row */
   #row(row) {
-    const { layer, sheet } = this.slot;
+    const [layer, { sheet }] = [this.layer, this.slot];
     const place = () => ({
       layer: layer.name,
       unit: unravel(this.#listed[row] ?? row, layer.output_shape),
@@ -74,7 +78,8 @@ export class ClassColumn {
     const { prediction, blank, target, loss } = trace ?? {};
     if (!prediction) return;
     const { probabilities } = prediction;
-    const { layer } = this.slot;
+    const { layer } = this;
+    const rewards = valuesActions(model) ? trace?.activations[layer.name]?.data : undefined;
     const backward = view.endsWith("gradients") && loss !== undefined;
     this.#listed = range(probabilities.length);
     if (probabilities.length > this.rows.length)
@@ -84,9 +89,11 @@ export class ClassColumn {
       const index = this.#listed[row];
       const name = `${model.classes?.[index]}${backward && index === target ? " ◎" : ""}`;
       if (label.textContent !== name) label.textContent = name;
-      share.textContent = probability(probabilities[index]);
-      bar.style.scale = `${probabilities[index]} 1`;
-      element.title = `${model.classes?.[index]}: ${show(probabilities[index], 7)}`;
+      const value = (rewards ?? probabilities)[index];
+      share.textContent = rewards ? show(value, 3) : probability(value);
+      // Rewards run from −1 for a miss to 1 for a catch.
+      bar.style.scale = `${rewards ? Math.max(0, Math.min(1, (value + 1) / 2)) : value} 1`;
+      element.title = `${model.classes?.[index]}: ${show(value, 7)}`;
       element.classList.toggle("predicted", index === prediction.index && !blank);
       element.classList.toggle("chosen", index === chosen);
     }

@@ -4,13 +4,16 @@ import { Legend } from "../../figures/legend.js";
 import { MapGrid } from "../../figures/map-grid.js";
 import { h } from "../../lib/dom.js";
 import { count, counted, show, showPlace, showShape } from "../../lib/format.js";
-import { largestMagnitude, range, ravel, sizeOf, unravel } from "../../lib/tensor.js";
-import { INPUT, readersOf, valueColours } from "../layers.js";
+import { largestMagnitude, range, sizeOf } from "../../lib/tensor.js";
+import { channelOf } from "../focus.js";
+import { INPUT, isLarge, layerNamed, middleOf, readersOf, valueColours } from "../layers.js";
 import { select, store } from "../state.js";
+import { Crop } from "./crop.js";
+import { currentCrops, overview } from "./overview.js";
 
 /** @import { Picture } from "../../figures/map-grid.js" */
 /** @import { Layer, Tensor } from "../../lib/types.js" */
-/** @import { State, Trace } from "../state.js" */
+/** @import { State } from "../state.js" */
 /** @import { Slot } from "./layout.js" */
 
 /**
@@ -38,38 +41,45 @@ export function frame({ layer, x, width, origin }, name, details, body, foot) {
 }
 
 /**
- * The cells of a layer that win their windows in the max pools that read it.
+ * The cells of one map that win their windows in the max pools that read it.
  * @param {State} state
  * @param {Layer} layer
+ * @param {number} channel
  */
-export function winnersIn({ model, trace }, layer) {
-  const cellsPerMap = sizeOf(layer.output_shape.slice(1));
-  return readersOf(model, layer).flatMap((pool) => {
-    const { shape, data } = trace?.selections[pool.name] ?? { shape: [], data: [] };
-    const windows = sizeOf(shape.slice(1));
-    return Array.from(data, (cell, i) => Math.floor(i / windows) * cellsPerMap + cell);
-  });
-}
+export const winnersIn = ({ model, trace }, layer, channel) =>
+  readersOf(model, layer).flatMap((pool) =>
+    Array.from(channelOf(trace?.selections[pool.name], channel)?.data ?? []),
+  );
 
 export class Column {
   #legend = new Legend();
 
   /** @param {Slot} slot */
   constructor(slot) {
-    const { layer, sheet } = slot;
+    const { model } = store.state;
+    const { sheet } = slot;
+    const layer = layerNamed(model, slot.layer.name);
     this.slot = slot;
+    this.layer = layer;
     this.ofWeights = slot.shows === "weights";
-    this.shape = this.ofWeights ? layer.parameter_shapes.weight : layer.output_shape;
+    this.crop = new Crop(model, layer, this.ofWeights, overview.state.page);
+    this.isCropped = isLarge(model) && layer.name !== INPUT;
+    const { whole, shape, first } = this.crop;
     const kind = this.ofWeights ? "weights" : "values";
-    this.maps = new MapGrid(sheet, `${layer.name}, ${showShape(this.shape)} ${kind}`, {
+    this.maps = new MapGrid(sheet, `${layer.name}, ${showShape(whole)} ${kind}`, {
       describe: (cell) => this.#describe(cell),
       hover: (cell) => this.#hover(cell),
       pick: (cell) => select(this.#selectionAt(cell)),
     });
-    const shownRows = (sheet.tiles * sheet.cellsPerTile) / sizeOf(this.shape.slice(1));
+    const shownRows = (sheet.tiles * sheet.cellsPerTile) / sizeOf(shape.slice(1));
     const parameters = layer.parameter_count ? [`${count(layer.parameter_count)} params`] : [];
-    const detail = shownRows < this.shape[0] ? [`first ${counted(shownRows, "row")}`] : parameters;
-    const details = [showShape(this.shape), ...detail];
+    const some = this.isCropped
+      ? `${first}–${first + shownRows - 1}`
+      : `first ${counted(shownRows, "row")}`;
+    const details = [
+      showShape(whole),
+      ...(shownRows < whole[0] ? [some] : this.isCropped ? [] : parameters),
+    ];
     this.element = frame(slot, layer.name, details, this.maps.element, this.#legend.element);
   }
 
@@ -77,8 +87,10 @@ export class Column {
    * @param {State} state
    * @returns {Tensor | undefined}
    */
-  tensor({ trace, view }) {
-    const { name } = this.slot.layer;
+  tensor(state) {
+    const { trace, view } = state;
+    const { name } = this.layer;
+    if (this.isCropped) return currentCrops(state)?.layers[name];
     if (view === "parameters" || view === "parameter_gradients") {
       return this.ofWeights ? trace?.[view][name]?.weight : trace?.activations[name];
     }
@@ -132,41 +144,58 @@ export class Column {
    * @returns {Partial<Picture>}
    */
   #marks(state) {
-    const { selection, reach, dead, silence, winners, trace } = state;
+    const { selection, reach, dead, silence, winners } = state;
     const { layer, sheet } = this.slot;
     const index =
       selection?.layer === layer.name && (this.ofWeights ? selection.weight : selection.unit);
-    const chosen = index ? ravel(index, this.shape) : undefined;
+    const chosen = index ? this.crop.cellOf(index) : undefined;
     if (this.ofWeights) return { chosen };
     const field = reach?.reading === "strength" ? undefined : reach?.layers[layer.name]?.data;
     const isOrigin = reach?.place.layer === layer.name;
-    const hasTilePerChannel = sheet.tiles === this.shape[0];
+    const hasTilePerChannel = sheet.tiles === this.crop.shape[0];
     const silenced = silence.filter((each) => each.layer === layer.name);
     /** @type {[number, string][]} */
     const stamps = [
       ...(dead[layer.name] ?? []).map(
         (channel) => /** @type {[number, string]} */ ([channel, "dead"]),
       ),
-      ...silenced.map(({ channel }) => /** @type {[number, string]} */ ([channel, "off"])),
+      ...silenced.map(
+        ({ channel }) => /** @type {[number, string]} */ ([channel - this.crop.first, "off"]),
+      ),
     ];
-    const values = /** @type {Trace} */ (trace).activations[layer.name].data;
     return {
       chosen,
       field,
       lit: reach?.hovered && !isOrigin && layer.name !== INPUT ? field : undefined,
-      stamps: new Map(hasTilePerChannel ? stamps : []),
-      // A window of zeros has a winner too, but marking those would only dot the blank paper.
-      winners: winners ? winnersIn(state, layer).filter((cell) => values[cell] !== 0) : undefined,
+      stamps: new Map(
+        stamps.filter(([tile]) => hasTilePerChannel && tile >= 0 && tile < sheet.tiles),
+      ),
+      winners: winners && !this.isCropped ? this.#winners(state) : undefined,
     };
+  }
+
+  /**
+   * A window of zeros has a winner too, but marking those would only dot the blank paper.
+   * @param {State} state
+   */
+  #winners(state) {
+    const {
+      name,
+      output_shape: [channels, ...size],
+    } = this.layer;
+    const values = state.trace?.activations[name].data ?? [];
+    return range(channels)
+      .flatMap((channel) =>
+        winnersIn(state, this.layer, channel).map((cell) => channel * sizeOf(size) + cell),
+      )
+      .filter((cell) => values[cell] !== 0);
   }
 
   /** @param {number} cell */
   #selectionAt(cell) {
-    const { name: layer, output_shape } = this.slot.layer;
-    const index = unravel(cell, this.shape);
-    if (!this.ofWeights) return { layer, unit: index };
-    const middle = output_shape.slice(1).map((side) => Math.floor(side / 2));
-    return { layer, unit: [index[0], ...middle], weight: index };
+    const index = this.crop.indexAt(cell);
+    if (!this.ofWeights) return { layer: this.layer.name, unit: index };
+    return { ...middleOf(this.layer, index[0]), weight: index };
   }
 
   /** @param {number | null} cell */
@@ -181,10 +210,11 @@ export class Column {
     const { name } = this.slot.layer;
     const place = showPlace({
       layer: this.ofWeights ? `${name}.weight` : name,
-      unit: unravel(cell, this.shape),
+      unit: this.crop.indexAt(cell),
     });
     const value = this.tensor(state)?.data[cell];
-    if (value === undefined || !state.trace?.exact) return place;
+    const { exact } = (this.isCropped ? currentCrops(state) : state.trace) ?? {};
+    if (value === undefined || !exact) return place;
     const backward = state.view === (this.ofWeights ? "parameter_gradients" : "gradients");
     return `${backward ? "∂loss/∂" : ""}${place} = ${show(value, 7)}`;
   }

@@ -3,15 +3,20 @@
 import { byId, fill, h } from "../../lib/dom.js";
 import { largestMagnitude } from "../../lib/tensor.js";
 import { theme } from "../../lib/theme.js";
+import { isLarge } from "../layers.js";
 import { store } from "../state.js";
 import { ClassColumn } from "./classes.js";
 import { Column } from "./column.js";
+import { cropped } from "./crop.js";
 import { layOut } from "./layout.js";
+import { currentCrops, overview } from "./overview.js";
 import { Wires } from "./wires.js";
 
+/** @import { State } from "../state.js" */
 /** @import { Slot } from "./layout.js" */
 
 const SHORTEST = 330;
+const MARGIN = 200;
 
 /** @param {Slot} slot */
 function nameOnly({ layer, x, width }) {
@@ -39,10 +44,18 @@ export function mountDiagram() {
       width: viewport.clientWidth,
       height: Math.max(SHORTEST, viewport.offsetHeight - 12),
     };
-    const key = JSON.stringify([model.id, ofWeights, room, devicePixelRatio]);
+    const key = JSON.stringify([
+      model.id,
+      model.classes,
+      ofWeights,
+      room,
+      devicePixelRatio,
+      overview.state.page,
+    ]);
     if (key === builtFor) return;
+    if (!builtFor.includes(`"${model.id}"`)) viewport.scrollLeft = 0;
     builtFor = key;
-    const { slots, width } = layOut(model, ofWeights, room);
+    const { slots, width } = layOut(cropped(model), ofWeights, room);
     Object.assign(stage.style, { width: `${width}px`, height: `${room.height}px` });
     const drawn = slots.filter((slot) => slot.shows !== "name");
     columns = drawn.map((slot) =>
@@ -57,13 +70,55 @@ export function mountDiagram() {
       columns.map((column) => column.element),
     );
     connect();
+    noteWhatIsInView();
     paint();
+  }
+
+  /** With a margin, so that scrolling finds the next columns ready. */
+  function noteWhatIsInView() {
+    const [left, right] = [
+      viewport.scrollLeft - MARGIN,
+      viewport.scrollLeft + viewport.clientWidth + MARGIN,
+    ];
+    const inView = columns
+      .filter(({ slot }) => slot.x + slot.width > left && slot.x < right)
+      .map(({ slot }) => slot.layer.name);
+    if (inView.join() !== overview.state.inView.join()) overview.set({ inView });
+  }
+
+  /** @param {State} state */
+  function scrollToSelection({ selection }) {
+    const { x, width } =
+      columns.find(({ slot }) => slot.layer.name === selection?.layer)?.slot ?? {};
+    const { scrollLeft, clientWidth } = viewport;
+    if (x === undefined || !width || (x + width > scrollLeft && x < scrollLeft + clientWidth))
+      return;
+    viewport.scrollLeft = x + (width - clientWidth) / 2;
+  }
+
+  /** For anything that times the page: `detail` says when the hand made what is now shown. */
+  function announce() {
+    const { state } = store;
+    const shown = isLarge(state.model) ? currentCrops(state) : state.trace;
+    stage.dispatchEvent(new CustomEvent("painted", { detail: shown?.source.at }));
   }
 
   function connect() {
     const { state } = store;
     wires.connect(wired, state);
-    wires.light(state.hover ?? state.selection);
+    light();
+  }
+
+  function light() {
+    const { hover, selection } = store.state;
+    const place = hover ?? selection;
+    const column = columns.find(({ slot }) => slot.layer.name === place?.layer);
+    const cell = column instanceof Column && place ? column.crop.cellOf(place.unit) : undefined;
+    const tile =
+      column && cell !== undefined ? Math.floor(cell / column.slot.sheet.cellsPerTile) : -1;
+    wires.light(
+      column instanceof ClassColumn && place ? [column.slot, place.unit[0]] : [column?.slot, tile],
+    );
   }
 
   function paint() {
@@ -77,18 +132,29 @@ export function mountDiagram() {
       0,
       ...tensors.map((tensor) => (tensor ? largestMagnitude(tensor.data) : 0)),
     );
-    for (const column of columns) column.paint(state, limit);
+    const isShown = (/** @type {Slot} */ { layer }) =>
+      !isLarge(state.model) || overview.state.inView.includes(layer.name);
+    for (const column of columns) if (isShown(column.slot)) column.paint(state, limit);
   }
 
   store.watch(["model", "view"], build);
   new ResizeObserver(build).observe(viewport);
   store.watch(["scale", "winners", "selection", "reach", "dead", "view"], paint);
-  store.watch(["hover", "selection"], ({ hover, selection }) => wires.light(hover ?? selection));
+  store.watch(["hover", "selection"], light);
+  store.watch(["selection"], scrollToSelection);
   store.watch(["trace"], ({ trace }) => {
     paint();
     if (trace?.exact) connect();
-    // For anything that times the page: `detail` says when the hand made what is now shown.
-    stage.dispatchEvent(new CustomEvent("painted", { detail: trace?.source.at }));
+    if (!isLarge(store.state.model)) announce();
+  });
+  viewport.addEventListener("scroll", noteWhatIsInView);
+  overview.watch(["page"], () => {
+    store.set({ reach: null });
+    build();
+  });
+  overview.watch(["crops"], () => {
+    paint();
+    announce();
   });
   theme.watch(["dark"], paint);
 }

@@ -131,16 +131,17 @@ function contents(model, ofWeights, side, height) {
     };
   });
   if (!listsClasses) return slots;
-  const tiles = Math.min(sizeOf(last.output_shape), MOST_CLASSES_SHOWN);
+  const tiles = Math.min(model.classes?.length ?? 0, MOST_CLASSES_SHOWN);
   const gapY = gapBetweenRows(tiles, 24, height);
+  const width = CLASSES_WIDTH * (model.classes?.some((name) => name.length > 12) ? 1.6 : 1);
   const sheet = new Sheet(tilingOf([tiles]), {
     across: 1,
-    width: CLASSES_WIDTH,
+    width,
     height: 24,
     gapX: 0,
     gapY,
   });
-  return [...slots, { layer: last, shows: "classes", sheet, width: CLASSES_WIDTH }];
+  return [...slots, { layer: last, shows: "classes", sheet, width }];
 }
 
 /**
@@ -157,7 +158,7 @@ export function layOut(model, ofWeights, room) {
     const gaps = slots.map(({ layer, shows }, i) =>
       i === 0
         ? 0
-        : layer.wiring === "mixing" && shows === "units"
+        : ["mixing", "lookup"].includes(layer.wiring) && shows === "units"
           ? 0.62 * side
           : ofWeights
             ? 3

@@ -4,9 +4,13 @@ import { button, checkbox, dropdown, segmented } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { openExport } from "../exporting.js";
+import { isLarge } from "../layers.js";
 import { objectiveControls } from "../objective.js";
 import { NO_WHAT_IFS, store } from "../state.js";
 import { traceCall } from "../tracing.js";
+import { CHANNELS_A_PAGE } from "./crop.js";
+import { cropsCall } from "./overview.js";
+import { mountPager } from "./pager.js";
 
 /** @import { State } from "../state.js" */
 
@@ -23,6 +27,7 @@ const CAPTIONS = {
   parameters: "Each row is one filter or unit, with a tile of weights for each map that it reads.",
   parameter_gradients: "Training lowers the violet weights and raises the green ones.",
 };
+const CROPPED = `${CHANNELS_A_PAGE} channels at a time, with large maps thinned. Click a cell to see its whole map.`;
 /** @type {[string, string][]} */
 const SCALES = [
   ["layer", "per layer"],
@@ -45,11 +50,16 @@ export function mountToolbar() {
   const objective = objectiveControls();
   byId("views").append(views.element);
   byId("objective").append(objective);
-  store.watch(["view"], ({ view }) => {
+  mountPager();
+  store.watch(["view", "model"], ({ view, model }) => {
     views.show(view);
     objective.hidden = !view.endsWith("gradients");
-    byId("caption").textContent = CAPTIONS[view];
+    byId("caption").textContent =
+      isLarge(model) && view === "activations" ? CROPPED : CAPTIONS[view];
   });
+  store.watch(["model"], ({ model }) =>
+    byId("network-panel").classList.toggle("large", isLarge(model)),
+  );
   store.watch(["scale", "winners"], ({ scale, winners }) =>
     fill(
       byId("view-options"),
@@ -63,6 +73,10 @@ export function mountToolbar() {
   byId("export-network").addEventListener("click", () => {
     const { state } = store;
     const title = `${state.model.name}: ${VIEWS[state.view].toLowerCase()}`;
-    openExport({ title, element: byId("stage"), calls: [traceCall(state)] });
+    openExport({
+      title,
+      element: byId("stage"),
+      calls: [isLarge(state.model) ? cropsCall(state) : traceCall(state)],
+    });
   });
 }

@@ -1,10 +1,10 @@
 /** The connections between columns. A stronger line stands for larger weights. */
 
 import { svg } from "../../lib/dom.js";
-import { range, ravel } from "../../lib/tensor.js";
+import { range } from "../../lib/tensor.js";
 import { HEADER } from "./layout.js";
 
-/** @import { Place, Tensor } from "../../lib/types.js" */
+/** @import { Tensor } from "../../lib/types.js" */
 /** @import { State } from "../state.js" */
 /** @import { Slot } from "./layout.js" */
 
@@ -50,7 +50,12 @@ function arch(from, to) {
  */
 function wiresBetween(from, to, weight) {
   const [sources, tiles] = [from.sheet.tiles, to.sheet.tiles];
-  if (!to.layer.parameter_count || to.layer.wiring !== "mixing" || to.shows === "classes") {
+  const looksUp = to.layer.rule === "lookup";
+  if (
+    !to.layer.parameter_count ||
+    (to.layer.wiring !== "mixing" && !looksUp) ||
+    to.shows === "classes"
+  ) {
     return range(sources === tiles ? tiles : 0).map((tile) => ({
       from,
       to,
@@ -59,7 +64,7 @@ function wiresBetween(from, to, weight) {
       strength: 0.5,
     }));
   }
-  const read = to.layer.window ? to.layer.parameter_shapes.weight[1] : sources;
+  const read = to.layer.window && !looksUp ? to.layer.parameter_shapes.weight[1] : sources;
   const groups = sources / read;
   // Of a large layer's wires, an even sample gives the picture.
   const step = Math.ceil(Math.sqrt((read * tiles) / MOST_WIRES_A_LAYER));
@@ -75,7 +80,7 @@ function wiresBetween(from, to, weight) {
     }
   }
   const strongest = Math.max(...wires.map((wire) => wire.strength)) || 1;
-  return wires.map((wire) => ({ ...wire, strength: wire.strength / strongest }));
+  return wires.map((wire) => ({ ...wire, strength: weight ? wire.strength / strongest : 0 }));
 }
 
 export class Wires {
@@ -106,7 +111,9 @@ export class Wires {
       for (const name of listsPrevious ? [to.layer.name] : to.layer.inputs) {
         const from = /** @type {Slot} */ (slots.find((slot) => slot.layer.name === name));
         const weight = trace?.parameters[to.layer.name]?.weight;
-        if (from === slots[i - 1]) this.#wires.push(...wiresBetween(from, to, weight));
+        // Stacked maps move to other rows, which straight wires would deny.
+        const stacks = to.layer.inputs.length > 1 && to.layer.rule === "copy";
+        if (from === slots[i - 1] && !stacks) this.#wires.push(...wiresBetween(from, to, weight));
         else arches.push(arch(from, to));
       }
     }
@@ -120,14 +127,11 @@ export class Wires {
   }
 
   /**
-   * Light the wires into one unit's map.
-   * @param {Place | null} place
+   * Light the wires into one tile.
+   * @param {[slot: Slot | undefined, tile: number]} end
    */
-  light(place) {
-    const into = this.#wires.filter(({ to: { layer, sheet }, tile }) => {
-      if (layer.name !== place?.layer) return false;
-      return tile === Math.floor(ravel(place.unit, layer.output_shape) / sheet.cellsPerTile);
-    });
+  light([slot, tile]) {
+    const into = this.#wires.filter((wire) => wire.to === slot && wire.tile === tile);
     this.#lit.setAttribute("d", into.map(curve).join(""));
   }
 }
