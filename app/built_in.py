@@ -6,6 +6,7 @@ One that ships is a card and its weights, made by a recipe in scripts/.
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 from cnncore import InputError
 from cnncore.checks import blame
@@ -18,9 +19,16 @@ FOLDER = Path(__file__).parent / "data" / "models"
 DEFAULT_MODEL, OPERATORS_MODEL = "digits", "local"
 
 _added: dict[str, Model] = {}
+_awaited: dict[str, Path] = {}
+"""Where fetched weights will appear. Each process notices for itself when they have."""
+_opening = Lock()
 
 
 def built_in_models() -> dict[str, Model]:
+    for model_id, file in _awaited.items():
+        if model_id not in _added and file.exists():
+            with suppress(InputError):  # the gallery then offers to fetch it again
+                open_resnet(file)
     return _shipped() | _added
 
 
@@ -40,21 +48,21 @@ def resnet_file(settings: Settings) -> Path:
     return settings.data_dir / resnet.ID / resnet.FILE
 
 
-def add_resnet(file: Path) -> None:
-    try:
-        _added[resnet.ID] = Model(
-            resnet.ID, resnet.card(), resnet.read_network(file), built_in=True
-        )
-    except InputError:
-        file.unlink()  # or the client would take it for a finished download
-        raise
+def open_resnet(file: Path) -> None:
+    with _opening:
+        if resnet.ID in _added:
+            return
+        try:
+            network = resnet.read_network(file)
+        except InputError:
+            file.unlink(missing_ok=True)  # or it would pass for a finished download
+            raise
+        _added[resnet.ID] = Model(resnet.ID, resnet.card(), network, built_in=True)
 
 
 def open_built_in_models(settings: Settings) -> None:
-    _shipped()
-    if resnet_file(settings).exists():
-        with suppress(InputError):  # the gallery then offers to fetch it again
-            add_resnet(resnet_file(settings))
+    _awaited[resnet.ID] = resnet_file(settings)
+    built_in_models()
     if settings.model:
         from .exchange.local import import_local_model
 

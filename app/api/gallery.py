@@ -11,7 +11,7 @@ from pydantic import Field
 from cnncore import Graph
 from cnncore.checks import one_of
 
-from ..built_in import add_resnet, built_in_models, resnet_file
+from ..built_in import built_in_models, open_resnet, resnet_file
 from ..gallery import catch, resnet
 from ..gallery.download import Download
 from ..gallery.samples import SAMPLE_SETS
@@ -60,7 +60,7 @@ async def fetch_model(id: ModelId, request: Request) -> Lines:
             if download is None or download.outcome.done():
                 file = resnet_file(state.settings)
                 download = state.download = Download(
-                    resnet.REPOSITORY, resnet.REVISION, file, add_resnet
+                    resnet.REPOSITORY, resnet.REVISION, file, open_resnet
                 )
             while not download.outcome.done():
                 yield {"progress": min(1, download.bytes_done / resnet.FILE_BYTES)}

@@ -166,8 +166,9 @@ def synthesise(
     if graph.first_with_slopes != INPUT:
         raise InputError("this model reads words, which have no slope for gradient ascent to climb")
     goal = layer, unit = preferences.ascent_goal(graph, request.layer, request.channel)
+    network = preferences.up_to(network, layer)
     limits.STREAMED_WORK.check(
-        3 * request.steps * graph.work, "the ascent would take", "lower steps"
+        3 * request.steps * network.graph.work, "the ascent would take", "lower steps"
     )
     bounds, box = (
         value_range(model.card.preparation, graph.input_shape),

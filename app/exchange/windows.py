@@ -48,7 +48,9 @@ def _slide(draft: Draft, flow: Flow, layer_type: str, geometry: Geometry, **opti
     ]
     if not real or draft.shapes[flow.layer] != (channels, *(size[axis] for axis in real)):
         real = list(range(len(size)))
-    narrowed: dict[str, Any] = {key: [values[axis] for axis in real] for key, values in geometry.items()}
+    narrowed: dict[str, Any] = {
+        key: [values[axis] for axis in real] for key, values in geometry.items()
+    }
     if weights := options.get("weights"):
         weight = weights["weight"]
         weights["weight"] = weight.reshape(*weight.shape[:2], *narrowed["kernel"])

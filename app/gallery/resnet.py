@@ -97,6 +97,6 @@ def read_network(file: Path) -> Network:
             for layer, stored_as in parts()
             if stored_as
         }
-    except (SafetensorError, KeyError):
+    except (SafetensorError, KeyError, OSError):
         raise InputError("the downloaded weights are damaged; fetch them again") from None
     return Network(graph, parameters).with_parameters(parameters)

@@ -1,5 +1,6 @@
 """Read a data set in the form that one model takes, be that pictures, recordings or sentences."""
 
+from dataclasses import replace
 from math import prod
 from zipfile import ZipFile
 
@@ -36,7 +37,11 @@ def collect_for(
         raise InputError("sentences must come as an .npz, with x_train and y_train")
     # A data set holds 0 to 1, which a model then normalises in its own way.
     plain = type(preparation)(**preparation.model_dump(exclude={"scale", "mean", "std", "bgr"}))
-    return collect_pictures(class_folders(archive, skipped), plain, shape, skipped)
+    collection = collect_pictures(class_folders(archive, skipped), plain, shape, skipped)
+    # Pictures that are all grey come back with one channel, whatever the model reads.
+    return replace(
+        collection, inputs=np.broadcast_to(collection.inputs, (len(collection.labels), *shape))
+    )
 
 
 def _collect_rows(archive: ZipFile, preparation: Sound | Text, shape: Shape) -> Collection:

@@ -1,5 +1,7 @@
 """What a channel responds to: the examples that excite it most, and an input made to excite it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Array, Shape, one_hot
@@ -38,6 +40,17 @@ def ascent_goal(graph: Graph, layer: str, channel: int) -> tuple[str, Shape]:
     while (node.layer.gates or node.layer.normalises_scores) and node.inputs != (INPUT,):
         node = graph.nodes[node.inputs[0]]
     return node.name, (channel, *(side // 2 for side in node.layer.output_shape[1:]))
+
+
+def up_to(network: Network, layer: str) -> Network:
+    """Only the layers that lead to one. The ascent has no use for the rest."""
+    graph, kept = network.graph, network.graph.ancestry(layer)[1:]
+    layers = [graph.nodes[name].to_dict() for name in kept]
+    return replace(
+        network,
+        graph=Graph({"input_shape": graph.input_shape, "layers": layers}),
+        parameters={name: arrays for name, arrays in network.parameters.items() if name in kept},
+    )
 
 
 def ascent_start(graph: Graph, value_range: tuple[float, float], seed: int = 0) -> Array:

@@ -1,13 +1,14 @@
 /** Open a model in the workspace. */
 
 import { ask } from "../lib/api.js";
-import { byId, h } from "../lib/dom.js";
+import { byId, contextOf, h } from "../lib/dom.js";
 import { nested, sizeOf } from "../lib/tensor.js";
 import { aboutOf, fetchSamples, samplesOf } from "./gallery/starts.js";
 import { fits, layerNamed, takesPictures } from "./layers.js";
 import { DEFAULTS, NO_WHAT_IFS, store } from "./state.js";
 
 /** @import { Model } from "../lib/types.js" */
+/** @import { AnySource } from "./gallery/types.js" */
 /** @import { Selection, Source, State } from "./state.js" */
 
 /** The operator's own model, if the server was started with one. */
@@ -32,10 +33,27 @@ function firstSource(model) {
   const sample = !(model.dataset && takesPictures(model)) && samplesOf(model)?.samples[0];
   if (sample) return sample.source;
   if (model.dataset) return { sample: { dataset: model.dataset, split: "test", index: 0 } };
-  if (takesPictures(model))
-    return { image: h("canvas", { width: 8, height: 8 }).toDataURL(), drawn: true };
+  if (takesPictures(model)) {
+    const pen = contextOf(h("canvas", { width: 8, height: 8 }));
+    if (model.preparation.kind === "photo") pen.fillRect(0, 0, 8, 8);
+    return { image: pen.canvas.toDataURL(), drawn: true };
+  }
   const shape = model.input_shape;
   return { input: nested({ shape, data: Array.from({ length: sizeOf(shape) }, () => 0) }) };
+}
+
+/**
+ * @param {Model} model
+ * @param {AnySource} source
+ */
+function suits(model, { sample, image, audio, text, input }) {
+  const { kind } = model.preparation;
+  if (image) return takesPictures(model);
+  return audio
+    ? kind === "sound"
+    : typeof text === "string"
+      ? kind === "text"
+      : Boolean(sample ?? input);
 }
 
 /**
@@ -63,7 +81,7 @@ export function openModel(model, wanted = {}) {
     ...wanted,
     ...(isNew && !source && attribution && { attribution }),
     model,
-    source: source && (!source.image || takesPictures(model)) ? source : firstSource(model),
+    source: source && suits(model, source) ? source : firstSource(model),
     selection: exists(model, selection) ? selection : null,
     target: target !== null && fits([target], [outputs]) ? target : null,
   });

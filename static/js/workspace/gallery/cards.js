@@ -6,7 +6,7 @@ import { byId, fill, h } from "../../lib/dom.js";
 import { counted, percent } from "../../lib/format.js";
 import { showFailure } from "../inspector/live.js";
 import { note } from "../inspector/pieces.js";
-import { fetchModel, openModel } from "../opening.js";
+import { DEFAULT_MODEL, fetchModel, openModel } from "../opening.js";
 import { store } from "../state.js";
 
 /** @import { About } from "./types.js" */
@@ -21,7 +21,8 @@ import { store } from "../state.js";
  * @property {number | null} bytes_to_fetch
  */
 
-const APPLICATIONS = ["Drawings", "Photos", "Speech", "Language", "Games", "Chest X-rays"];
+/** The many models of drawings come last, so that the first rows show the whole range. */
+const APPLICATIONS = ["Photos", "Speech", "Language", "Games", "Chest X-rays", "Drawings"];
 
 /**
  * @param {Entry} entry
@@ -68,6 +69,7 @@ function card(entry) {
 /** @param {Entry[]} entries */
 export function showCards(entries) {
   /** @param {Entry} entry */
-  const rank = ({ about }) => APPLICATIONS.indexOf(about?.application ?? "");
+  const rank = ({ id, about }) =>
+    id === DEFAULT_MODEL ? -1 : APPLICATIONS.indexOf(about?.application ?? "");
   fill(byId("built-in-models"), [...entries].sort((a, b) => rank(a) - rank(b)).map(card));
 }

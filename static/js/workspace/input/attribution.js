@@ -43,7 +43,7 @@ async function fetchHeat(signal) {
     ? follow(call, showProgress, signal)
     : ask(call, signal));
   if (model.id !== store.state.model.id) return;
-  if (takesPictures(model) && !map.data.some(Boolean)) {
+  if (!map.data.some(Boolean)) {
     fill(byId("why-key"), h("p", { class: "note" }, "The map is zero everywhere."));
     return store.set({ heat: null });
   }
@@ -73,6 +73,9 @@ export function mountAttribution() {
     byId("why-progress").hidden = true;
     fill(byId("why-key"));
     store.set({ heat: null });
+  });
+  store.watch(["trace"], ({ trace }) => {
+    byId("why-key").hidden = Boolean(trace?.blank);
   });
   store.watch([...SCENE_KEYS, "attribution", "target"], refresh);
 }

@@ -99,7 +99,7 @@ export function mountGame() {
     const actions = model.preparation.kind === "game" ? (model.classes ?? []) : [];
     fill(
       byId("own-moves"),
-      h("span", { class: "note" }, "Or move yourself"),
+      h("span", { class: "note" }, "Your move"),
       actions.map((name, action) =>
         button(
           name,

@@ -72,6 +72,10 @@ export function mountOverlay(pad) {
     const field = reached ? overChannels(reached) : null;
     if (!isClear) pen.reset();
     isClear = !trace || trace.blank || !takesPictures(model) || !(field || heat);
+    byId("pad").classList.toggle(
+      "shaded",
+      !isClear && Boolean(heat || reach?.reading === "strength"),
+    );
     if (isClear) return;
     const [, rows, columns] = model.input_shape;
     const toPixels = cellsToPixels(pad, store.state);

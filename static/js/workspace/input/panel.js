@@ -35,7 +35,7 @@ function showVerdict({ trace, model }) {
   byId("verdict").hidden = !model.classes;
   byId("confidence").textContent = prediction
     ? valuesActions(model)
-      ? "The action that it values most"
+      ? "Its best-valued action"
       : `${probability(prediction.probabilities[prediction.index])} probability`
     : trace
       ? "Nothing to read yet"

@@ -100,7 +100,7 @@ function picks(state, trace) {
         "data-key": "picks",
       }),
     ),
-    table(["filter, words", "peak", "speaks for"], rows, { chosen }),
+    table(["filter, words", "peak", "favours"], rows, { chosen }),
   ];
 }
 

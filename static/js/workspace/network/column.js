@@ -33,7 +33,9 @@ export function frame({ layer, x, width, origin }, name, details, body, foot) {
       "div",
       { class: "column-head", title },
       h("b", {}, name),
-      details.map((text) => h("span", {}, text)),
+      details.map((text, line) =>
+        h("span", { class: line === 0 && text.length > 7 && "long" }, text),
+      ),
     ),
     h("div", { class: "column-body", style: place }, body),
     foot,

@@ -7,7 +7,6 @@ import { isLarge } from "../layers.js";
 import { store } from "../state.js";
 import { ClassColumn } from "./classes.js";
 import { Column } from "./column.js";
-import { cropped } from "./crop.js";
 import { layOut } from "./layout.js";
 import { currentCrops, overview } from "./overview.js";
 import { Wires } from "./wires.js";
@@ -55,7 +54,7 @@ export function mountDiagram() {
     if (key === builtFor) return;
     if (!builtFor.includes(`"${model.id}"`)) viewport.scrollLeft = 0;
     builtFor = key;
-    const { slots, width } = layOut(cropped(model), ofWeights, room);
+    const { slots, width } = layOut(model, ofWeights, room);
     Object.assign(stage.style, { width: `${width}px`, height: `${room.height}px` });
     const drawn = slots.filter((slot) => slot.shows !== "name");
     columns = drawn.map((slot) =>
@@ -141,7 +140,7 @@ export function mountDiagram() {
   new ResizeObserver(build).observe(viewport);
   store.watch(["scale", "winners", "selection", "reach", "dead", "view"], paint);
   store.watch(["hover", "selection"], light);
-  store.watch(["selection"], scrollToSelection);
+  store.watch(["selection", "view"], scrollToSelection);
   store.watch(["trace"], ({ trace }) => {
     paint();
     if (trace?.exact) connect();
