@@ -1,6 +1,7 @@
 """A stand-in for Hugging Face on this computer, which serves ResNet-18 with random weights."""
 
 import time
+from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,6 +10,7 @@ from threading import Thread
 from cnncore import Network
 from convscope.gallery import resnet
 from convscope.weights import dump_arrays
+from tests.live_server import LiveServer
 
 PIECES = 4
 
@@ -23,13 +25,14 @@ def random_weights():
     return dump_arrays({name: parameters[layer["name"]] for layer, name in resnet.parts() if name})
 
 
-def settings_for(port, tmp_path):
-    return {
-        "HF_ENDPOINT": f"http://127.0.0.1:{port}",
-        "HF_HOME": str(tmp_path / "hf"),
-        "NO_PROXY": "*",
-        "no_proxy": "*",
-    }
+@contextmanager
+def serving(content, folder):
+    """A convscope server that takes the stand-in for Hugging Face, and the stand-in."""
+    with Hub(content) as hub:
+        address = f"http://127.0.0.1:{hub.server_port}"
+        settings = {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "no_proxy": "*"}
+        with LiveServer(folder, env=offline(folder) | settings) as server:
+            yield server, hub
 
 
 def offline(tmp_path):

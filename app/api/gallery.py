@@ -78,6 +78,12 @@ def list_samples(name: Annotated[str, Path(examples=["sentences"])]) -> Answer:
     return Answer({"origin": chosen.origin, "samples": chosen.samples()})
 
 
+@router.get("/classes/imagenet")
+def imagenet_classes() -> Answer:
+    """The names of ImageNet's 1,000 classes, in the order that nearly every model uses."""
+    return Answer(resnet.card().classes)
+
+
 class Play(Schema):
     opening: Index = Field(
         description=f"Where the ball and paddle start, modulo {len(catch.OPENINGS)}"

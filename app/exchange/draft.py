@@ -48,6 +48,7 @@ class Draft:
         self.shapes = {INPUT: input_shape}
         self.layers: dict[str, dict[str, Any]] = {}
         self.parameters: dict[str, Parameters] = {}
+        self.parameter_count = 0
         self.shared = {INPUT}
         """Layers that several nodes read, so that nothing may be folded into them."""
         self.next_name = ""
@@ -71,6 +72,7 @@ class Draft:
         self.shapes[name] = layer.output_shape
         if weights:
             self.parameters[name] = weights
+            self.parameter_count += sum(array.size for array in weights.values())
         has_new_units = layer.window or (weights and layer.wiring == "mixing")
         return Flow(name, numbered((1, *layer.output_shape)) if has_new_units else sources[0].units)
 

@@ -19,9 +19,8 @@ from ..model import Card
 from .draft import Draft, Flow, every_word, numbered
 from .notes import PRODUCER, Notes
 from .onnx_file import names_read, open_model, operator_of, opset_of, read_tensor, title_of
-from .translation import SUPPORTED, UNSUPPORTED, Translation
+from .translation import NODES, SUPPORTED, UNSUPPORTED, Translation
 
-NODES = limits.Limit(5000, "nodes")
 LARGEST_DRAWING = 32
 WORD_TYPES = (onnx.TensorProto.INT32, onnx.TensorProto.INT64)
 

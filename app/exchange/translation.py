@@ -20,7 +20,8 @@ from .onnx_file import Operation, names_read, operator_of, read_attributes, read
 from .operators import LAYER_OPERATORS
 from .plumbing import CONSTANT_OPERATORS, REARRANGEMENTS
 
-TENSORS = Limit(200_000_000, "values")
+NODES = Limit(5000, "nodes")
+TENSORS = Limit(250_000_000, "values")
 READ_ONLY_SHAPES = ("Shape", "Size")
 ON_WORDS = ("Cast", "Add", "Mul", "Less", "Not", "Where")
 SUPPORTED = {*LAYER_OPERATORS, *CONSTANT_OPERATORS, *REARRANGEMENTS, "If"}
@@ -60,13 +61,21 @@ class Translation:
             raise
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise InputError(f"its inputs and attributes do not fit together ({error})") from None
+        if isinstance(result, Flow) and self._uses[node.output[0]] > 1:
+            self.draft.shared.add(result.layer)
+        self._account_for(result, inputs)
+
+    def _account_for(self, result: Flow | Array, inputs: list[Any]) -> None:
+        """A small file can describe a great deal of memory, so each node's share is added up."""
         if isinstance(result, Flow):
             self._values_made += result.units.size
-            if self._uses[node.output[0]] > 1:
-                self.draft.shared.add(result.layer)
-        elif result.base is None:
+        elif not (
+            inputs and isinstance(inputs[0], np.ndarray) and np.may_share_memory(result, inputs[0])
+        ):
             self._values_made += result.size
-        TENSORS.check(self._values_made, "the tensors up to here hold", "use a smaller input")
+        held = self._values_made + self.draft.parameter_count
+        TENSORS.check(held, "the tensors up to here hold", "use a smaller model or input")
+        NODES.check(self.nodes_done, "the model has more than", "use a shallower one")
 
     def _translate(self, operator: str, op: Operation) -> Flow | Array:
         flows = [each for each in op.inputs if isinstance(each, Flow)]

@@ -54,5 +54,10 @@ class Download:
                 download.bytes_done += int(n or 0)
 
         hf_hub_download(
-            repository, file.name, revision=revision, local_dir=file.parent, tqdm_class=Counter
+            repository,
+            file.name,
+            revision=revision,
+            local_dir=file.parent,
+            token=False,
+            tqdm_class=Counter,
         )

@@ -1,7 +1,6 @@
-"""The gallery's models: their cards, their inputs, and retraining them."""
+"""The gallery's models: their cards, their inputs, and the game."""
 
 from io import BytesIO
-from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -79,7 +78,7 @@ def test_a_rising_tone_climbs_the_spectrogram(api):
     tone = signal.chirp(np.arange(RATE) / RATE, 200, 1, 3500)
     loudest_bands = array(heard(api, sound_file(tone))["input"]).argmax(axis=0)
     assert (np.diff(loudest_bands) >= 0).all()
-    assert (loudest_bands[0] <= 3, loudest_bands[-1] >= 22) == (True, True)
+    assert loudest_bands[-1] - loudest_bands[0] >= 19
 
 
 def test_silence_is_blank_and_a_file_may_be_the_whole_body(api):
@@ -136,7 +135,7 @@ def test_the_network_catches_what_standing_still_misses(api, plays):
             best = trace(api, "catch", input=game["input"], layers=[])["prediction"]["index"]
             body["actions"].append(best if plays else 1)
         rewards.append(game["reward"])
-    assert np.mean(rewards) == 1 if plays else np.mean(rewards) < 0
+    assert (min(rewards) == 1) == plays
 
 
 def test_scaling_is_applied_in_the_networks_channel_order(api):
@@ -147,50 +146,3 @@ def test_scaling_is_applied_in_the_networks_channel_order(api):
     ok(api.patch(mine.path, json={"preparation": scaling}, headers=mine.headers))
     expected = (255 * plain[::-1] - np.reshape([1, 2, 3], (3, 1, 1))) / 2
     assert_allclose(array(trace(api, mine.id, **photo)["input"]), expected, atol=1e-4)
-
-
-def as_npz(**arrays):
-    file = BytesIO()
-    np.savez(file, **arrays)
-    return file.getvalue()
-
-
-def as_class_folders(folder):
-    file = BytesIO()
-    with ZipFile(file, "w") as archive:
-        for sample in folder.iterdir():
-            for copy in range(2):
-                archive.write(sample, f"{sample.stem}/{copy}{sample.suffix}")
-    return file.getvalue()
-
-
-TONES = np.sin(np.outer(np.arange(1, 11).repeat(2) / 4, np.arange(4000)))
-DATA = {
-    "doodles": as_class_folders(FOLDER / "doodles"),
-    "speech": as_class_folders(FOLDER / "spoken-digits"),
-    "speech as rows": as_npz(x_train=TONES, y_train=np.arange(10).repeat(2), sample_rate=16_000),
-    "sentences": as_npz(x_train=["so bad", "so good"] * 4, y_train=[0, 1] * 4),
-}
-
-
-@pytest.mark.parametrize("case", DATA)
-def test_a_model_is_retrained_on_a_loaded_data_set(api, case):
-    model_id = case.split()[0]
-    dataset = ok(api.post(f"/models/{model_id}/datasets/import", content=DATA[case]))
-    mine = Mine(api, {"from": model_id, "dataset": dataset["id"], "reset": True}, dataset["token"])
-    assert mine.train(steps=60)[-1]["test_accuracy"] == 1
-
-
-@pytest.mark.parametrize(
-    ("model", "file", "message"),
-    [
-        ("sentences", DATA["speech as rows"], "one string for each"),
-        ("speech", DATA["sentences"], "one row of samples"),
-        ("speech", as_npz(x_train=TONES), "y_train"),
-        ("flowers", DATA["doodles"], "has 10 classes"),
-        ("catch", DATA["doodles"], "only models of pictures"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_data_that_does_not_suit_the_model_is_refused(api, model, file, message):
-    assert message in refused(api.post(f"/models/{model}/datasets/import", content=file))

@@ -19,17 +19,15 @@ def fetch(api):
 
 
 def test_it_is_fetched_once_with_progress_and_then_works_offline(tmp_path):
-    with hub.Hub(hub.random_weights()) as mock:
-        with LiveServer(tmp_path, env=hub.settings_for(mock.server_port, tmp_path)) as server:
-            api = server.api
-            photo = ok(api.get("/samples/photos"))["samples"][0]["source"]
-            assert bytes_to_fetch(api) > 40e6
-            *reports, last = fetch(api)
-            assert last == {"done": True, "progress": 1}
-            assert any(0 < report["progress"] < 1 for report in reports)
-            assert fetch(api) == [last]
-            answer = trace(api, resnet.ID, **photo, layers=["scores"], encoding="float32")
-        assert mock.downloads == 1
+    with hub.serving(hub.random_weights(), tmp_path) as (server, mock):
+        api = server.api
+        photo = ok(api.get("/samples/photos"))["samples"][0]["source"]
+        assert bytes_to_fetch(api) > 40e6
+        *reports, last = fetch(api)
+        assert last == {"done": True, "progress": 1}
+        assert any(0 < report["progress"] < 1 for report in reports)
+        assert (fetch(api), mock.downloads) == ([last], 1)
+        answer = trace(api, resnet.ID, **photo, layers=["scores"], encoding="float32")
     expected = hub.random_resnet().trace(array(answer["input"]).astype(np.float32))
     assert_allclose(
         array(answer["layers"][0]["activation"]), expected.activations["scores"], atol=1e-5
@@ -46,10 +44,7 @@ def test_being_offline_is_explained(tmp_path):
 
 
 def test_a_damaged_download_is_not_kept(tmp_path):
-    with (
-        hub.Hub(b"not weights") as mock,
-        LiveServer(tmp_path, env=hub.settings_for(mock.server_port, tmp_path)) as server,
-    ):
+    with hub.serving(b"not weights", tmp_path) as (server, _):
         assert "damaged" in fetch(server.api)[-1]["error"]
         assert bytes_to_fetch(server.api)
     assert not (tmp_path / resnet.ID / resnet.FILE).exists()

@@ -29,6 +29,7 @@ export async function importModel(file) {
 
 async function exportModel() {
   const { model, step } = store.state;
+  byId("models").close();
   const response = await send({
     path: `/models/${model.id}/export${step === null ? "" : `?step=${step}`}`,
   });

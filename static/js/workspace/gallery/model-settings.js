@@ -12,6 +12,7 @@ import { store } from "../state.js";
 
 /** @import { Preparation } from "./types.js" */
 
+const IMAGENET_CLASSES = 1000;
 const PLAIN = { scale: 1, mean: [0], std: [1], bgr: false };
 /** @type {Record<string, typeof PLAIN>} */
 const HABITS = {
@@ -68,6 +69,7 @@ export function openModelSettings() {
   form.kind.value = model.preparation.kind;
   form.scaling.hidden = form.scaling.disabled = !takesPictures(model);
   byId("class-count").textContent = `${counted(outputs, "name")}, one on each line`;
+  byId("imagenet-offer").hidden = outputs !== IMAGENET_CLASSES;
   showScaling(model.preparation);
   fill(byId("model-settings-status"));
   byId("model-settings").showModal();
@@ -109,12 +111,19 @@ export function mountModelSettings() {
     byId("models").close();
     openModelSettings();
   });
+  /** @param {unknown} error */
+  const explain = (error) => showFailure(byId("model-settings-status"), error);
+  byId("use-imagenet").addEventListener("click", () =>
+    ask({ path: "/classes/imagenet" }).then((names) => {
+      form.elements.classes.value = names.join("\n");
+    }, explain),
+  );
   form.addEventListener("input", (/** @type {Event} */ { target }) => {
     if (target !== form.elements.habit) showHabit();
     else if (form.elements.habit.value) showScaling(HABITS[form.elements.habit.value]);
   });
   form.addEventListener("submit", (/** @type {Event} */ event) => {
     event.preventDefault();
-    save().catch((error) => showFailure(byId("model-settings-status"), error));
+    save().catch(explain);
   });
 }

@@ -80,6 +80,8 @@ export class ClassColumn {
     const { probabilities } = prediction;
     const { layer } = this;
     const rewards = valuesActions(model) ? trace?.activations[layer.name]?.data : undefined;
+    // Whatever a network makes of an empty pad, silence or no words is no claim about anything.
+    const isEmpty = blank && model.preparation.kind !== "values";
     const backward = view.endsWith("gradients") && loss !== undefined;
     this.#listed = range(probabilities.length);
     if (probabilities.length > this.rows.length)
@@ -90,9 +92,10 @@ export class ClassColumn {
       const name = `${model.classes?.[index]}${backward && index === target ? " ◎" : ""}`;
       if (label.textContent !== name) label.textContent = name;
       const value = (rewards ?? probabilities)[index];
-      share.textContent = rewards ? show(value, 3) : probability(value);
+      share.textContent = isEmpty ? "–" : rewards ? show(value, 3) : probability(value);
       // Rewards run from −1 for a miss to 1 for a catch.
-      bar.style.scale = `${rewards ? Math.max(0, Math.min(1, (value + 1) / 2)) : value} 1`;
+      const length = rewards ? Math.max(0, Math.min(1, (value + 1) / 2)) : value;
+      bar.style.scale = `${isEmpty ? 0 : length} 1`;
       element.title = `${model.classes?.[index]}: ${show(value, 7)}`;
       element.classList.toggle("predicted", index === prediction.index && !blank);
       element.classList.toggle("chosen", index === chosen);
