@@ -41,7 +41,7 @@ class Download:
             )
 
     def _fetch(self, repository: str, revision: str, file: Path) -> None:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
         from huggingface_hub.utils.tqdm import tqdm
 
         download = self
@@ -53,6 +53,8 @@ class Download:
             def update(self, n: float | None = 1) -> None:
                 download.bytes_done += int(n or 0)
 
+        # This fails at once without a connection, where the download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(repository, file.name, revision=revision), token=False)
         hf_hub_download(
             repository,
             file.name,

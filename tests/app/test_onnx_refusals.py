@@ -11,6 +11,7 @@ import pytest
 
 from cnncore import InputError
 from convscope.exchange.importing import import_model
+from convscope.exchange.translation import SUPPORTED
 from tests.app.calls import refused
 from tests.app.onnx_calls import onnx_file
 
@@ -101,3 +102,8 @@ def test_damage_anywhere_is_refused_or_harmless():
         except InputError:
             refusals += 1
     assert refusals > 100
+
+
+def test_the_manual_lists_every_supported_operator():
+    manual = (Path(__file__).parents[2] / "docs" / "onnx.md").read_text(encoding="utf-8")
+    assert [name for name in SUPPORTED if f"`{name}`" not in manual] == []
