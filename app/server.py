@@ -15,6 +15,8 @@ from .api.triage import Triage
 from .built_in import open_built_in_models
 from .errors import install_error_handlers
 from .guards import Guards
+from .lessons import api as lessons_api
+from .lessons import pages as lessons_pages
 from .library import Library
 from .pages import install_pages
 from .request_log import RequestLog
@@ -63,9 +65,10 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(Guards, settings=settings)
     app.add_middleware(RequestLog)
     install_error_handlers(app)
-    for router in api.ROUTERS:
+    for router in [*api.ROUTERS, lessons_api.router]:
         app.include_router(router, prefix=api.PREFIX)
     app.include_router(class_code.router)
+    app.include_router(lessons_pages.router)
     install_pages(app)
 
     @app.get("/healthz", tags=["Server"])

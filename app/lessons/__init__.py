@@ -1,0 +1,1 @@
+"""The lessons: their pages, and the experiments behind their figures."""

@@ -1,0 +1,5 @@
+"""The routes of the lessons' experiments."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The pages under /lessons."""
+
+from fastapi import APIRouter
+
+router = APIRouter(include_in_schema=False)

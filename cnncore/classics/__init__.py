@@ -1,0 +1,1 @@
+"""The ideas that came before learned filters, working."""
