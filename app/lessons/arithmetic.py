@@ -50,7 +50,10 @@ def conv(request: Convolution) -> Answer:
 def pool(
     request: Annotated[PoolRequest, Body(examples=[{"input": EXAMPLE_INPUT, "kernel": 2}])],
 ) -> Answer:
-    """`/ops/pool` on one channel, with `windows`, `patches`, and where each is `largest`."""
+    """`/ops/pool` on one channel, with `windows`, `patches`, and where each is `largest`.
+
+    A max pool's padding, −∞, is null in `patches`.
+    """
     _require_one_channel(request)
     options = request.model_dump(include={"kernel", "stride", "padding", "mode"})
     operation = pooling(request.input, **options)

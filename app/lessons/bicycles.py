@@ -1,6 +1,5 @@
 """A bicycle finder designed by hand, beside a network that learned the same job."""
 
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -15,8 +14,8 @@ from ..api.routing import api_router
 from ..api.sources import File, from_file
 from ..built_in import built_in_models
 from ..schema import Index, Schema
-from ..workers import in_worker
 from .answers import TAG, answer
+from .measuring import measured
 
 router = api_router(TAG)
 
@@ -76,7 +75,7 @@ def bicycle(request: Annotated[PictureRequest, Body(examples=[{"tilt": 5}])]) ->
 async def contest(request: Annotated[ContestRequest, Body(examples=[{"vary": "tilt"}])]) -> Answer:
     """Both methods' accuracy on the same 200 pictures, half of them bicycles, at each `variety`."""
     settings = request.vary, request.threshold, request.slack, request.seed
-    rounds = [await in_worker(_round, variety, *settings) for variety in VARIETIES]
+    rounds = [await measured(_round, variety, *settings) for variety in VARIETIES]
     return answer({"pictures": PICTURES_PER_VARIETY, "rounds": rounds}, "int8")
 
 
@@ -84,7 +83,6 @@ def _network() -> Network:
     return built_in_models()[MODEL].network
 
 
-@lru_cache(maxsize=120)
 def _round(variety: float, vary: str, threshold: float, slack: float, seed: int) -> dict[str, Any]:
     varied = bicycles.VARIATIONS if vary == "everything" else [vary]
     # A seed of two numbers keeps these pictures apart from any that the network learned from.

@@ -39,8 +39,8 @@ class ConvNetRequest(Schema):
     examples: list[Example] = Field(min_length=1, max_length=4)
     u: Numbers
     """The filters: (filters, channels, rows, columns)."""
-    v: Numbers
-    """The output layer's matrix V: (classes, values of y)."""
+    v: Numbers | None = None
+    """The output layer's matrix V: (classes, values of y). Without it, the answer ends at y."""
     pool: int = Field(2, strict=True)
     flip: bool = True
     """The lecture convolves. Without the flip, the layer cross-correlates."""
@@ -60,16 +60,20 @@ def convnet(request: Annotated[ConvNetRequest, Body(examples=[EXAMPLE])]) -> Ans
     if len({x.shape for x in inputs}) > 1:
         shapes = " and ".join(show_shape(x.shape) for x in inputs)
         raise InputError(f"the examples are {shapes}; give them all the same shape")
+    if request.rate is not None and request.v is None:
+        raise InputError("rate: there is no loss to lower without the output layer; give v")
     graph = by_hand.architecture(inputs[0].shape, request.u, request.v, request.pool, request.flip)
     CHECKED_WEIGHTS.check(request.u.size, "the filters have", SMALLER)
-    WORKED.check(graph.footprint + request.v.size, "the network holds", SMALLER)
+    WORKED.check(graph.footprint + graph.parameter_count, "the network holds", SMALLER)
     network = by_hand.with_weights(graph, request.u, request.v)
 
     examples: list[dict[str, Any]] = []
     for number, example in enumerate(request.examples, 1):
         with blame(f"example {number}"):
             trace = network.trace(example.input)
-            examples.append(by_hand.forwards(trace, example.target))
+            examples.append(by_hand.features(trace))
+            if request.v is not None:
+                examples[-1] |= by_hand.classification(trace, example.target)
             if request.rate is not None:
                 examples[-1] |= by_hand.backwards(trace, example.target, request.loss)
     content: dict[str, Any] = {"examples": examples, "fate_names": [f.name.lower() for f in Fate]}

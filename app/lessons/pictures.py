@@ -19,8 +19,8 @@ from ..datasets import built_in_datasets
 from ..inputs.preparation import Photo
 from ..pages import STATIC
 from ..schema import Index, Numbers, Schema
-from ..workers import in_worker
 from .answers import TAG, answer
+from .measuring import measured
 
 router = api_router(TAG)
 
@@ -44,7 +44,8 @@ class ToleranceRequest(Schema):
 
 
 class DisturbanceRequest(ToleranceRequest):
-    amount: float = Field(1, ge=0, le=60)
+    level: int = Field(1, ge=0, le=6, strict=True)
+    """Which of the curves' `amounts` to disturb it by."""
     index: Index = Field(0, lt=DIGITS_MEASURED)
     """Which of MNIST's test digits."""
     channel: Index = 0
@@ -78,19 +79,20 @@ async def tolerance_curves(
     The features are the default model's first filters, without bias, and a ReLU. A change is
     ‖after − before‖ / max(‖before‖, ‖after‖).
     """
-    changes = await in_worker(_curves, request.kind, request.pool)
+    changes = await measured(_curves, request.kind, request.pool)
     amounts = tolerance.AMOUNTS[request.kind]
     return answer({"digits": DIGITS_MEASURED, "amounts": amounts, "changes": changes})
 
 
 @router.post("/tolerance/digit")
 def tolerance_digit(
-    request: Annotated[DisturbanceRequest, Body(examples=[{"kind": "slant", "amount": 20}])],
+    request: Annotated[DisturbanceRequest, Body(examples=[{"kind": "slant", "level": 4}])],
 ) -> Answer:
     """One digit's `pictures` before and after, one filter's `maps`, and all filters' `changes`."""
     channel = whole("channel", request.channel, 0, len(_filters()) - 1)
     digit = _digits()[[request.index]]
-    pictures = np.concatenate([digit, tolerance.disturbed(digit, request.kind, request.amount)])
+    amount = tolerance.AMOUNTS[request.kind][request.level]
+    pictures = np.concatenate([digit, tolerance.disturbed(digit, request.kind, amount)])
     features = tolerance.features(pictures, _filters(), request.pool)
     content = {
         "pictures": pictures[:, 0],
@@ -116,6 +118,5 @@ def _filters() -> Array:
     return built_in_models()[DEFAULT_MODEL].network.parameters["conv1"]["weight"]
 
 
-@cache
 def _curves(kind: str, pool: int) -> dict[str, list[float]]:
     return tolerance.curves(_digits(), _filters(), pool, kind)

@@ -17,8 +17,8 @@ from ..api.routing import api_router
 from ..library import TheLibrary
 from ..model import Model
 from ..schema import Index, Name, Schema
-from ..workers import in_worker
 from .answers import TAG, answer
+from .measuring import measured
 
 router = api_router(TAG)
 
@@ -56,7 +56,10 @@ def cells(
     request: Annotated[BarRequest, Body(examples=[{"angle": 20}, {"model": "digits"}])],
     library: TheLibrary,
 ) -> Answer:
-    """Show a bar to a simple and a complex cell. The tuning curves turn it, and move it."""
+    """Show a bar to a simple and a complex cell. The tuning curves turn it, and move it.
+
+    `favourite` is the bar that excites the simple cell most.
+    """
     probed = cortex.Cells(cortex.gabor())
     if request.model is not None:
         probed = _trained_cells(library.model(request.model), request.channel)
@@ -67,6 +70,7 @@ def cells(
         "field": probed.field,
         "simple_cells": probed.simple_cells(retina)[0],
         "answers": {cell: each.item() for cell, each in probed.answers(angle, offset).items()},
+        "favourite": probed.favourite(),
         "by_angle": {"at": cortex.ANGLES, **probed.answers(cortex.ANGLES, offset)},
         "by_offset": {"at": probed.offsets, **probed.answers(angle, probed.offsets)},
     }
@@ -101,7 +105,7 @@ def recognise(
 @router.post("/neocognitron/shifts")
 async def shifts(request: Annotated[Alphabet, Body(examples=[{"letters": ["T", "L"]}])]) -> Answer:
     """The share of letters recognised at each shift (down, right), beside plain `templates`."""
-    return answer(await in_worker(neocognitron.shift_test, list(dict.fromkeys(request.letters))))
+    return answer(await measured(neocognitron.shift_test, tuple(dict.fromkeys(request.letters))))
 
 
 def _trained_cells(model: Model, channel: int) -> cortex.Cells:

@@ -1,6 +1,6 @@
 """The ECE 417 network, with every quantity of the lecture under its own name.
 
-a = u * x      y = maxpool(relu(a))      b = V·vec(y)      z = softmax(b)
+a = u * x      y = relu(maxpool(a))      b = V·vec(y)      z = softmax(b)
 """
 
 from collections.abc import Sequence
@@ -18,8 +18,9 @@ from ..network import Network
 from ..trace import Trace
 
 
-def architecture(input_shape: Shape, u: Array, v: Array, pool: int, flip: bool) -> Graph:
-    if len(input_shape) != 3 or u.ndim != 4 or v.ndim != 2:
+def architecture(input_shape: Shape, u: Array, v: Array | None, pool: int, flip: bool) -> Graph:
+    """Without `v`, the network ends at y."""
+    if len(input_shape) != 3 or u.ndim != 4 or (v is not None and v.ndim != 2):
         raise InputError(
             "each input must be (channels, rows, columns), the filters (filters, channels, rows, "
             "columns), and V (classes, values)"
@@ -31,8 +32,14 @@ def architecture(input_shape: Shape, u: Array, v: Array, pool: int, flip: bool) 
     convolution = {"filters": len(u), "kernel": u.shape[2:], "flip": flip, "bias": False}
     layers = [
         {"type": "conv", "name": "a", **convolution},
-        {"type": "relu", "name": "gate"},
-        {"type": "max_pool", "name": "y", "kernel": pool},
+        # Pooling before the ReLU gives the same y, and makes the largest activation the winner
+        # even in a window where all are negative.
+        {"type": "max_pool", "name": "winners", "kernel": pool},
+        {"type": "relu", "name": "y"},
+    ]
+    if v is None:
+        return Graph({"input_shape": input_shape, "layers": layers})
+    layers += [
         {"type": "flatten", "name": "vector"},
         {"type": "dense", "name": "b", "units": len(v), "bias": False},
         {"type": "softmax", "name": "z"},
@@ -46,15 +53,22 @@ def architecture(input_shape: Shape, u: Array, v: Array, pool: int, flip: bool) 
     return graph
 
 
-def with_weights(graph: Graph, u: Array, v: Array) -> Network:
-    return Network.build(graph).with_parameters({"a": {"weight": u}, "b": {"weight": v}})
+def with_weights(graph: Graph, u: Array, v: Array | None) -> Network:
+    given = {name: {"weight": each} for name, each in [("a", u), ("b", v)] if each is not None}
+    return Network.build(graph).with_parameters(given)
 
 
-def forwards(trace: Trace, target: int) -> dict[str, Any]:
+def features(trace: Trace) -> dict[str, Any]:
     return {
-        **{name: trace.activations[name] for name in ("a", "y", "vector", "b", "z")},
-        "selection": trace.selections["y"],
-        "fates": routing(trace, "y"),
+        **{name: trace.activations[name] for name in ("a", "y")},
+        "selection": trace.selections["winners"],
+        "fates": routing(trace, "winners"),
+    }
+
+
+def classification(trace: Trace, target: int) -> dict[str, Any]:
+    return {
+        **{name: trace.activations[name] for name in ("vector", "b", "z")},
         "losses": {loss: trace.backward(target, loss, parameters=False).value for loss in LOSSES},
     }
 

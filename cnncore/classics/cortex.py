@@ -50,6 +50,17 @@ class Cells:
     def offsets(self) -> Array:
         return np.arange(-(self.side // 2), self.side // 2 + 0.1, 0.5)
 
+    def favourite(self) -> dict[str, float]:
+        """The `angle` and `offset` of the bar that excites the simple cell most, and its `answer`."""
+        angles, offsets = np.meshgrid(ANGLES[:-1], np.arange(-4, 4.1, 0.5))
+        maps = self.simple_cells(bars(max(self.field.shape), angles, offsets))
+        answers = maps[:, 0, maps.shape[2] // 2, maps.shape[3] // 2]
+        best = (
+            answers >= 0.995 * answers.max()
+        ).argmax()  # closer than that is only the pixel grid
+        found = {"angle": angles, "offset": offsets, "answer": answers}
+        return {name: float(values.flat[best]) for name, values in found.items()}
+
     def simple_cells(self, retinas: Array) -> Array:
         return np.maximum(filtered(retinas, self.field[None, None]) + self.bias, 0)
 

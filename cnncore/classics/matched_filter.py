@@ -114,7 +114,7 @@ def rediscover(task: Task, seed: int = 0) -> Iterator[Progress]:
             yield _progress(task, checkpoint, *unseen)
         rate = FIRST_RATE * (1 - step / LEARNING_STEPS)
         settings = Settings("momentum", rate, weight_decay=0.01)
-        checkpoint, _ = train_step(checkpoint, *examples(BATCH_SIZE), settings)
+        checkpoint = train_step(checkpoint, *examples(BATCH_SIZE), settings).after
 
 
 def _progress(task: Task, checkpoint: Checkpoint, inputs: Array, labels: Array) -> Progress:

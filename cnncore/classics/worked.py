@@ -47,11 +47,10 @@ def pool_working(operation: Operation, mode: str) -> dict[str, Array]:
     """For one channel: `patches` (stops, taps), and where they hold their maximum (`largest`)."""
     window = window_of(operation)
     x = operation.x.reshape(1, *window.size, 1)
-    (candidates,) = _patches(window, x, -np.inf)
-    (patches,) = _patches(window, x, 0)
     if mode == "avg":
-        return {"patches": patches}
-    return {"patches": patches, "largest": candidates == candidates.max(axis=1, keepdims=True)}
+        return {"patches": _patches(window, x, 0)[0]}
+    (patches,) = _patches(window, x, -np.inf)
+    return {"patches": patches, "largest": patches == patches.max(axis=1, keepdims=True)}
 
 
 def as_matrix(operation: Operation) -> dict[str, Array]:
