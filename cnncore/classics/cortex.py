@@ -52,7 +52,7 @@ class Cells:
 
     def favourite(self) -> dict[str, float]:
         """The `angle` and `offset` of the bar that excites the simple cell most, and its `answer`."""
-        angles, offsets = np.meshgrid(ANGLES[:-1], np.arange(-4, 4.1, 0.5))
+        angles, offsets = np.meshgrid(ANGLES[:-1], sorted(np.arange(-4, 4.1, 0.5), key=abs))
         maps = self.simple_cells(bars(max(self.field.shape), angles, offsets))
         answers = maps[:, 0, maps.shape[2] // 2, maps.shape[3] // 2]
         best = (

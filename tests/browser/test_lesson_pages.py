@@ -80,11 +80,23 @@ def test_a_damaged_address_is_named_and_the_rest_is_used(visit):
     assert numbers(page.locator("#slide"), "Output") == [[45, 17], [16, 32]]
 
 
-def test_figures_only_hides_the_prose(visit):
-    page = open_lesson(visit, "pooling")
-    press(page, "Figures only")
-    expect(page.locator(".article > p:visible")).to_have_count(0)
-    expect(page.locator(".stage:visible")).to_have_count(3)
+def test_presenting_shows_each_figure_whole_and_in_turn(visit):
+    page = open_lesson(visit, "sparse-mlp")
+    press(page, "Present")
+    for name in ("unrolled", "counts", "question", "quiz"):
+        expect(page.locator(".article > :visible")).to_have_id(name)
+        box = page.locator(f"#{name}").bounding_box()
+        assert box["y"] + box["height"] <= page.locator("#presenter").bounding_box()["y"]
+        page.keyboard.press("PageDown")
+
+
+def test_a_shared_link_opens_the_same_numbers(visit):
+    page = open_lesson(visit, "sliding-filter")
+    page.get_by_label("Bias b").fill("100")
+    press(page, "Share")
+    link = page.locator("#share pre").inner_text()
+    other = visit(link[link.index("/s/") :])
+    assert numbers(other.locator("#slide"), "Output")[0] == [145, 135, 117]
 
 
 def test_a_figure_catches_up_when_the_server_is_back(visit):

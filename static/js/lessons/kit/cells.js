@@ -105,6 +105,8 @@ export function numbers(caption, tensor, { marks = {}, pick, ...look } = {}) {
   });
   applyMarks(cells, marks);
   const made = figure(caption, arrange(shape, cells, look));
+  // A wide matrix scrolls on a phone, and the keyboard must be able to reach it.
+  if (!pick && shape[shape.length - 1] > 8) made.lastElementChild?.setAttribute("tabindex", "0");
   made.classList.toggle(
     "wide",
     cells.some((cell) => cell.textContent.length > 4),

@@ -41,7 +41,14 @@ export function question(id, { calls, solve, tolerance = 0.005, shown }) {
     const isRight = isNumber ? Math.abs(readNumber(guess) - answer) <= tolerance : guess === answer;
     const headline = `${isRight ? "Right:" : "Not quite. It is"} ${isNumber ? show(answer) : answer}.`;
     form.dataset.right = String(isRight);
-    fill(verdict, h("b", {}, headline), " ", why, " ", shown && button("Show me", reveal));
+    fill(
+      verdict,
+      h("b", {}, headline),
+      " ",
+      why,
+      " ",
+      shown && button("Show me", reveal, { class: "when-reading" }),
+    );
   }
 
   form.addEventListener("submit", async (event) => {

@@ -3,6 +3,7 @@
 import { byId, fill } from "../../lib/dom.js";
 import { Store } from "../../lib/store.js";
 import { isRegular, shapeOf } from "./arrays.js";
+import { mountClassroom } from "./classroom.js";
 
 /** @typedef {Record<string, any>} State */
 
@@ -19,24 +20,19 @@ export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other
 
 /**
  * Start a lesson from its address.
- * @param {State} own The lesson's defaults. A null stands for a number that is not set.
+ * @param {State} defaults The lesson's defaults. A null stands for a number that is not set.
  * @param {object} [options]
  * @param {string[]} [options.anyRank] Arrays that may have other axes than their default.
  * @param {State} [options.unshared] Defaults for what stays in this browser, such as a drawing.
  */
-export function begin(own, { anyRank = [], unshared = {} } = {}) {
-  const defaults = { ...own, present: false };
+export function begin(defaults, { anyRank = [], unshared = {} } = {}) {
   store.set({ ...defaults, ...unshared, ...history.state, ...fromAddress(defaults, anyRank) });
   keepInAddress(defaults, Object.keys(unshared));
+  mountClassroom(() => queryOf(defaults));
 
   byId("reset").addEventListener("click", () =>
-    store.set({ ...structuredClone(own), ...unshared }),
+    store.set({ ...structuredClone(defaults), ...unshared }),
   );
-  byId("present").addEventListener("click", () => store.set({ present: !store.state.present }));
-  store.watch(["present"], ({ present }) => {
-    document.body.classList.toggle("presenting", present);
-    byId("present").ariaPressed = String(present);
-  });
   for (const element of document.querySelectorAll("[data-when]")) {
     const [key, value] = String(element.getAttribute("data-when")).split("=");
     store.watch([key], (state) => element.toggleAttribute("hidden", String(state[key]) !== value));
@@ -92,11 +88,7 @@ function isLike(value, model, anyRank) {
 function keepInAddress(defaults, unshared) {
   let lastWritten = -SHORTEST_INTERVAL;
   let pending = 0;
-  const query = () =>
-    Object.keys(defaults)
-      .filter((key) => !same(store.state[key], defaults[key]))
-      .map((key) => `${key}=${encode(store.state[key])}`)
-      .join("&");
+  const query = () => queryOf(defaults);
   function write() {
     const entry = Object.fromEntries(unshared.map((key) => [key, store.state[key]]));
     history.replaceState(entry, "", location.pathname + (query() && `?${query()}`) + location.hash);
@@ -109,6 +101,13 @@ function keepInAddress(defaults, unshared) {
     pending = setTimeout(write, lastWritten + SHORTEST_INTERVAL - performance.now());
   });
 }
+
+/** @param {State} defaults */
+const queryOf = (defaults) =>
+  Object.keys(defaults)
+    .filter((key) => !same(store.state[key], defaults[key]))
+    .map((key) => `${key}=${encode(store.state[key])}`)
+    .join("&");
 
 /**
  * Brackets and commas stay as they are, so that a matrix can be read in the address.
