@@ -4,6 +4,7 @@ Callers see (N, C, H, W). Inside the core the batch axis is last, (C, H, W, N), 
 a window or comparing two cells runs over long contiguous rows.
 """
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ Array = NDArray[Any]
 Shape = tuple[int, ...]
 Parameters = dict[str, Array]
 """One layer's arrays by name, such as `weight` and `bias`."""
+
+CACHE_LINE, SMALLEST_ALIGNED = 64, 2**16  # bytes
 
 
 def batch_last(batch: Array, dtype: np.dtype[Any]) -> Array:
@@ -37,3 +40,20 @@ def show_shape(shape: Shape) -> str:
 # time being given it again, page by page. Once it has seen one block this large freed, glibc keeps
 # up to twice as much at hand. The block is never touched, so it costs nothing.
 np.empty(31 * 2**20, np.uint8)
+
+
+def aligned(shape: Shape, dtype: np.dtype[Any]) -> Array:
+    """Like `np.empty`, but a large array starts on a cache line, where BLAS reads it faster."""
+    size = prod(shape) * dtype.itemsize
+    if size < SMALLEST_ALIGNED:
+        return np.empty(shape, dtype)
+    memory = np.empty(size + CACHE_LINE, np.uint8)
+    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % CACHE_LINE)
+
+
+def contiguous(view: Array) -> Array:
+    if view.flags.c_contiguous:
+        return view
+    copy = aligned(view.shape, view.dtype)
+    copy[...] = view
+    return copy

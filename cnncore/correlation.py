@@ -7,96 +7,128 @@ to end in memory and already form the matrix for one output row, so the rest is 
     rows    (groups, H, C·kW, W'·N)         one copy of the input per kernel column
     bands   (groups, H', kH·C·kW, W'·N)     overlapping views of kH rows each
 
-Where that does not apply, the whole input counts as a single row, which is exactly im2col.
+Where that does not apply, the patches form a single band, which is exactly im2col. Either way a
+large input is unfolded a strip of output rows at a time, so that the copy never leaves the cache.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import astuple
-from math import prod
+from functools import cached_property
+from math import ceil, prod
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, aligned, contiguous
+from .products import multiply, multiply_transposed
 from .window import Window
 
 SHORTEST_USEFUL_ROW = 48
 """With fewer columns than this, one large matrix product beats a small one per row."""
+VALUES_PER_STRIP = 200_000
+FEWEST_COLUMNS_PER_STRIP = 1024
+
+Unfolded = Callable[[], Iterable[Array]]
+"""Gives each strip's bands. For a large input, copying again beats fetching them from memory."""
 
 
 class Correlation:
-    """Slides filters (F, C/groups, *kernel) over a batch (C, *size, N)."""
+    """Slides filters (F, C/groups, *kernel) over batches (C, *size, N) of one size."""
 
-    def __init__(self, window: Window, groups: int, *, by_rows: bool) -> None:
-        self.window, self.groups = window, groups
-        padded = window.after_padding
-        if by_rows:
-            self.kernel_rows, self.input_rows = padded.kernel[0], padded.size[0]
-            self.along_row = Window(*(per_axis[1:] for per_axis in astuple(padded)))
-        else:
-            self.kernel_rows, self.input_rows = 1, 1
-            self.along_row = padded
-        self.output_rows = self.input_rows - self.kernel_rows + 1
+    def __init__(
+        self, window: Window, channels: int, filters: int, groups: int, count: int
+    ) -> None:
+        self.window, self.groups, self.count = window, groups, count
+        self.channels, self.filters = channels // groups, filters // groups  # in each group
+        self.columns = prod(window.output[1:]) * count
+        rows_overlap = window.dilation[0] == 1 and window.stride[0] < window.kernel[0]
+        is_long = self.columns >= max(SHORTEST_USEFUL_ROW, self.filters)
+        self.by_rows = len(window.size) > 1 and rows_overlap and is_long
+        self.kernel_rows, self.unfolding = 1, window.after_padding
+        if self.by_rows:
+            self.kernel_rows = window.kernel[0]
+            self.unfolding = Window(*(per_axis[1:] for per_axis in astuple(self.unfolding)))
 
-    @staticmethod
-    def suits_rows(window: Window, filters: int, batch_size: int) -> bool:
-        columns = prod(window.output[1:]) * batch_size
-        rows_are_neighbours = window.stride[0] == window.dilation[0] == 1 < window.kernel[0]
-        long_enough = columns >= max(SHORTEST_USEFUL_ROW, filters)
-        return len(window.size) > 1 and rows_are_neighbours and long_enough
-
-    def bands(self, x: Array, pad_value: float) -> Array:
-        """Unfold the input. Both the output and the filters' gradient multiply by this."""
-        padded = self.window.pad(x, pad_value)
-        shape = (self.groups, -1, self.input_rows, *self.along_row.size, x.shape[-1])
-        rows = np.ascontiguousarray(self.along_row.unfold(padded.reshape(shape)).swapaxes(1, 2))
-        columns = prod(self.along_row.output) * x.shape[-1]
-        return _overlap(rows.reshape(self.groups, self.input_rows, -1, columns), self.kernel_rows)
-
-    def output(self, bands: Array, weight: Array) -> Array:
-        filters, columns = len(weight), bands.shape[-1]
-        matrix = self._split(weight).swapaxes(2, 3).reshape(self.groups, 1, -1, bands.shape[2])
-        y = np.empty((filters, self.output_rows * columns), bands.dtype)
-        np.matmul(matrix, bands, out=self._by_output_row(y))
-        return y.reshape(filters, *self.window.output, -1)
-
-    def weight_gradient(self, bands: Array, gradient: Array) -> Array:
-        """Each weight collects δ times the input under it, from every stop of the window."""
-        per_row = self._by_output_row(gradient) @ bands.swapaxes(2, 3)
-        total = per_row.sum(axis=1).reshape(
-            len(gradient), self.kernel_rows, -1, self.along_row.taps
+        height, values_per_row = window.output[0], channels * self.unfolding.taps * self.columns
+        step = max(
+            VALUES_PER_STRIP // values_per_row,
+            ceil(FEWEST_COLUMNS_PER_STRIP / self.columns),
+            3 * self.kernel_rows - 2,  # neighbouring strips both copy the rows between them
         )
-        return total.swapaxes(1, 2).reshape(len(gradient), -1, *self.window.kernel)
+        self.strips = [slice(top, min(top + step, height)) for top in range(0, height, step)]
+
+    def unfold(self, x: Array, pad_value: float) -> Unfolded:
+        """Both the output and the filters' gradient multiply by this."""
+        view = self.unfolding.unfold(self.window.pad(x, pad_value))
+        if len(self.strips) > 1:
+            return lambda: (self._bands(view, rows) for rows in self.strips)
+        whole = [self._bands(view, self.strips[0])]
+        return lambda: whole
+
+    def output(self, unfolded: Unfolded, weight: Array) -> Array:
+        by_row = weight.reshape(len(weight), self.channels, self.kernel_rows, -1).swapaxes(1, 2)
+        matrix = np.ascontiguousarray(by_row).reshape(self.groups, 1, self.filters, -1)
+        y = aligned((len(weight), *self.window.output, self.count), weight.dtype)
+        for rows, bands in zip(self.strips, unfolded(), strict=True):
+            multiply(matrix, bands, out=self._like_bands(y, rows))
+        return y
+
+    def weight_gradient(self, unfolded: Unfolded, gradient: Array) -> Array:
+        """Each weight collects δ times the input under it, from every stop of the window."""
+        total, *others = (
+            multiply_transposed(bands, self._like_bands(gradient, rows))
+            for rows, bands in zip(self.strips, unfolded(), strict=True)
+        )
+        split = sum(others, total).reshape(
+            self.groups, self.kernel_rows, self.channels, -1, self.filters
+        )
+        return split.transpose(0, 4, 2, 1, 3).reshape(len(gradient), -1, *self.window.kernel)
 
     def input_gradient(self, weight: Array, gradient: Array) -> Array:
-        """Each input row collects δ from the output rows that read it, last kernel row first."""
-        delta = self._by_output_row(gradient)
-        if margin := self.kernel_rows - 1:
-            tall = np.zeros((self.groups, self.input_rows + margin, *delta.shape[2:]), delta.dtype)
-            tall[:, margin:-margin] = delta
-            delta = _overlap(tall, self.kernel_rows)
-        upside_down = self._split(weight)[:, :, :, ::-1]
-        matrix = upside_down.transpose(0, 2, 4, 3, 1).reshape(self.groups, 1, -1, delta.shape[2])
-        row, batch_size = self.along_row, gradient.shape[-1]
-        rows = (matrix @ delta).reshape(
-            self.groups, self.input_rows, -1, *row.kernel, *row.output, batch_size
+        """Each input collects δ, times the weight between them, from every stop that read it."""
+        window, groups = self.window, self.groups
+        if back := self._backwards:
+            turned = weight.reshape(groups, self.filters, self.channels, -1)[..., ::-1].swapaxes(
+                1, 2
+            )
+            return back.output(back.unfold(gradient, 0), turned.reshape(groups * self.channels, -1))
+        matrix = weight.reshape(groups, 1, self.filters, -1).swapaxes(2, 3)
+        delta = gradient.reshape(groups, 1, self.filters, -1)
+        patches = aligned((*matrix.shape[:3], delta.shape[3]), delta.dtype)
+        multiply(matrix, delta, out=patches)
+        return window.fold(patches.reshape(-1, *window.kernel, *gradient.shape[1:]))
+
+    @cached_property
+    def _backwards(self) -> "Correlation | None":
+        """Without a stride, the input's gradient is a correlation too: δ with the kernels turned.
+
+        That beats adding up patches unless δ is far deeper, or far smaller, than the input.
+        """
+        window = self.window
+        sides = zip(window.span, window.padding, strict=True)
+        padding = tuple((span - 1 - before, span - 1 - after) for span, (before, after) in sides)
+        is_possible = max(window.stride) == 1 and min(map(min, padding)) >= 0
+        is_alike = self.filters <= 2 * self.channels and prod(window.size) <= 3 * prod(
+            window.output
         )
-        padded = row.fold(rows.swapaxes(1, 2))
-        return self.window.crop(padded.reshape(-1, *self.window.padded, batch_size))
+        if not (is_possible and is_alike):
+            return None
+        back = Window(window.output, window.kernel, window.stride, window.dilation, padding)
+        groups = self.groups
+        return Correlation(back, groups * self.filters, groups * self.channels, groups, self.count)
 
-    def _split(self, weight: Array) -> Array:
-        """(groups, filters per group, channels per group, kernel rows, taps per row)"""
-        return weight.reshape(
-            self.groups, -1, weight.shape[1], self.kernel_rows, self.along_row.taps
-        )
+    def _bands(self, view: Array, rows: slice) -> Array:
+        if not self.by_rows:
+            patches = contiguous(view[(slice(None),) * (1 + len(self.window.kernel)) + (rows,)])
+            return patches.reshape(self.groups, 1, self.channels * self.window.taps, -1)
+        stride = self.window.stride[0]
+        read = view[:, rows.start * stride : (rows.stop - 1) * stride + self.kernel_rows]
+        copy = contiguous(read.reshape(self.groups, -1, *read.shape[1:]).swapaxes(1, 2))
+        depth, line = self.channels * self.unfolding.taps, self.columns * copy.itemsize
+        shape = (self.groups, rows.stop - rows.start, self.kernel_rows * depth, self.columns)
+        strides = (read.shape[1] * depth * line, stride * depth * line, line, copy.itemsize)
+        return np.ndarray(shape, copy.dtype, copy, strides=strides)
 
-    def _by_output_row(self, y: Array) -> Array:
-        """(groups, output rows, filters per group, columns)"""
-        return y.reshape(self.groups, len(y) // self.groups, self.output_rows, -1).swapaxes(1, 2)
-
-
-def _overlap(rows: Array, count: int) -> Array:
-    """View each run of `count` neighbouring rows as one matrix, without copying."""
-    groups, height, depth, columns = rows.shape
-    item = rows.itemsize
-    strides = (height * depth * columns * item, depth * columns * item, columns * item, item)
-    shape = (groups, height - count + 1, count * depth, columns)
-    return np.ndarray(shape, rows.dtype, rows, strides=strides)
+    def _like_bands(self, y: Array, rows: slice) -> Array:
+        """Some rows of an output, as (groups, bands, filters, columns)."""
+        bands = rows.stop - rows.start if self.by_rows else 1
+        return y[:, rows].reshape(self.groups, self.filters, bands, -1).swapaxes(1, 2)

@@ -153,6 +153,20 @@ class Graph:
         return sum(node.parameter_count for node in self.nodes.values())
 
     @cached_property
+    def is_random(self) -> bool:
+        return any(node.layer.is_random for node in self.nodes.values())
+
+    @cached_property
+    def packing(self) -> list[tuple[str, str, slice, Shape]]:
+        """Each learned parameter's layer, name, place in one long vector, and shape."""
+        places, end = [], 0
+        for name, node in self.nodes.items():
+            for key, shape in node.learned.items():
+                start, end = end, end + prod(shape)
+                places.append((name, key, slice(start, end), shape))
+        return places
+
+    @cached_property
     def footprint(self) -> int:
         """How many values a forward pass holds in memory for each example."""
         scratch = sum(node.layer.scratch for node in self.nodes.values())

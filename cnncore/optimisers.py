@@ -30,7 +30,8 @@ def adam(gradient: Array, memory: Memory) -> tuple[Array, Memory]:
     square = ADAM_SQUARE_DECAY * memory.get("square", 0) + (1 - ADAM_SQUARE_DECAY) * gradient**2
     # Both averages start at zero, so early on they are too small by these known factors.
     mean_bias, square_bias = 1 - ADAM_MEAN_DECAY**count, 1 - ADAM_SQUARE_DECAY**count
-    direction = (mean / mean_bias) / (np.sqrt(square / square_bias) + ADAM_EPSILON)
+    spread = np.sqrt(square) + ADAM_EPSILON * square_bias**0.5
+    direction = mean / spread * (square_bias**0.5 / mean_bias)
     return direction, {"mean": mean, "square": square, "count": np.array(count)}
 
 

@@ -5,9 +5,10 @@ are split into calls.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
-from math import isfinite, prod
+from math import isfinite
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from .optimisers import OPTIMISERS, Memory
 from .warp import jitter
 
 SHUFFLING, STEPPING = 0, 1  # separate random streams
+NEVER_DRAWN = np.random.default_rng(0)
 LARGEST_LOSS, LARGEST_UPDATE = 1e9, 1e3
 
 
@@ -80,8 +82,7 @@ class Checkpoint:
     memory: Memory = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """What one step did. `gradient` and `update` are packed; the last three are batch-last."""
 
     after: Checkpoint
@@ -138,9 +139,13 @@ def train_step(
     """
     network = checkpoint.network
     graph = network.graph if watched else network.graph.streamlined
-    if not 0 <= labels.min() <= labels.max() < graph.output_size:
+    if not all(0 <= label < graph.output_size for label in labels.tolist()):
         raise InputError(f"labels must be from 0 to {graph.output_size - 1}, one for each output")
-    rng = np.random.default_rng([checkpoint.seed, STEPPING, checkpoint.step])
+    if not graph.parameter_count:
+        raise InputError("this network has no weights to learn; add a conv or dense layer")
+    rng = NEVER_DRAWN  # seeding one would take a tenth of a small step
+    if graph.is_random or settings.augmentation:
+        rng = np.random.default_rng([checkpoint.seed, STEPPING, checkpoint.step])
     inputs = network.check_batch(inputs, "each input")
     if settings.augmentation:
         inputs = jitter(inputs, rng, settings.augmentation)
@@ -162,13 +167,19 @@ def train_step(
             part[...] = 0
     _stop_if_diverging(checkpoint.step + 1, losses, update)
 
-    parameters = unpack(network, weights + update)
+    weights += update
+    parameters = unpack(network, weights)
     for name, arrays in parameters.items():
+        if not graph.nodes[name].layer.statistics:
+            continue
         measured = graph.nodes[name].layer.measured_statistics(records[name])
         arrays.update(
             measured if name in learning else {k: network.parameters[name][k] for k in measured}
         )
-    trained, seen = replace(network, parameters=parameters), checkpoint.examples_seen + len(labels)
+    trained, seen = (
+        Network(network.graph, parameters, dtype=network.dtype),
+        checkpoint.examples_seen + len(labels),
+    )
     after = Checkpoint(trained, checkpoint.seed, checkpoint.step + 1, seen, memory)
     predictions = outputs[graph.logits].reshape(-1, len(labels)).argmax(axis=0)
     return Step(after, losses, predictions, gradient, update, outputs, deltas, records)
@@ -188,23 +199,17 @@ def _stop_if_diverging(step: int, losses: Array, update: Array) -> None:
 def pack(network: Network, arrays: Mapping[str, Parameters]) -> Array:
     """Join one array per learned parameter into a single vector. A missing layer gives zeros."""
     parts = [
-        arrays[name][key].reshape(-1) if name in arrays else np.zeros(prod(shape), network.dtype)
-        for name in network.parameters
-        for key, shape in network.graph.nodes[name].learned.items()
+        arrays[name][key] if name in arrays else np.zeros(shape, network.dtype)
+        for name, key, _, shape in network.graph.packing
     ]
-    if not parts:
-        raise InputError("this network has no weights to learn; add a conv or dense layer")
-    return np.concatenate(parts)
+    return np.concatenate(parts, axis=None)
 
 
 def unpack(network: Network, vector: Array) -> dict[str, Parameters]:
     """The reverse of `pack`, as views of the vector."""
     arrays: dict[str, Parameters] = {name: {} for name in network.parameters}
-    end = 0
-    for name in arrays:
-        for key, shape in network.graph.nodes[name].learned.items():
-            start, end = end, end + prod(shape)
-            arrays[name][key] = vector[start:end].reshape(shape)
+    for name, key, place, shape in network.graph.packing:
+        arrays[name][key] = vector[place].reshape(shape)
     return arrays
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 from types import EllipsisType
+from typing import Any
 
 import numpy as np
 
@@ -116,43 +117,41 @@ class Window:
     def pad(self, x: Array, fill: float = 0) -> Array:
         if self.padded == self.size:
             return np.ascontiguousarray(x)
-        padded = np.full((*self._leading(x), *self.padded, x.shape[-1]), fill, x.dtype)
-        self.crop(padded)[...] = x
+        shape = (*x.shape[: -len(self.size) - 1], *self.padded, x.shape[-1])
+        padded = np.full(shape, fill, x.dtype) if fill else np.zeros(shape, x.dtype)
+        padded[self._interior] = x
         return padded
-
-    def crop(self, padded: Array) -> Array:
-        return padded[self._interior]
 
     def unfold(self, x: Array, fill: float = 0) -> Array:
         """View (..., *size, N) as (..., *kernel, *output, N): what each tap reads at each stop."""
-        padded = self.pad(x, fill)
-        leading = self._leading(x)
-        steps = padded.strides[len(leading) : -1]
-        strides = (
-            *padded.strides[: len(leading)],
-            *(step * d for step, d in zip(steps, self.dilation, strict=True)),
-            *(step * s for step, s in zip(steps, self.stride, strict=True)),
-            padded.itemsize,
-        )
-        shape = (*leading, *self.kernel, *self.output, x.shape[-1])
-        return np.ndarray(shape, x.dtype, padded, strides=strides)
+        return self._view(self.pad(x, fill))
 
     def fold(self, patches: Array) -> Array:
         """The transpose of `unfold`: add every tap's value onto the cell that it reads."""
-        axes = len(self.size)
-        leading = patches.shape[: -2 * axes - 1]
-        padded = np.zeros((*leading, *self.padded, patches.shape[-1]), patches.dtype)
-        cells = self.after_padding.unfold(padded)
-        if not self.overlaps:
-            cells[...] = patches
-            return self.crop(padded)
-        # One tap never reads a cell twice, nor does one stop: loop over whichever are fewer.
-        by_tap = self.taps <= prod(self.output)
-        skipped = (slice(None),) * (len(leading) + (0 if by_tap else axes))
-        for index in np.ndindex(self.kernel if by_tap else self.output):
-            target = cells[skipped + index]
-            target += patches[skipped + index]
-        return self.crop(padded)
+        shape = (*patches.shape[: -2 * len(self.size) - 1], *self.padded, patches.shape[-1])
+        padded = np.zeros(shape, patches.dtype)
+        cells = self._view(padded)
+        for part in self._disjoint_parts:
+            if self.overlaps:
+                target = cells[part]
+                target += patches[part]
+            else:
+                cells[part] = patches[part]
+        return padded[self._interior]
+
+    def _view(self, padded: Array) -> Array:
+        shape, strides = _layout(
+            padded.shape, padded.strides, self.kernel, self.dilation, self.output, self.stride
+        )
+        return np.ndarray(shape, padded.dtype, padded, strides=strides)
+
+    @cached_property
+    def _disjoint_parts(self) -> list[tuple[Any, ...]]:
+        """One tap never reads a cell twice, nor does one stop. These index whichever are fewer."""
+        if self.taps <= prod(self.output):
+            every_stop = (slice(None),) * (len(self.size) + 1)
+            return [(..., *tap, *every_stop) for tap in np.ndindex(self.kernel)]
+        return [(..., *stop, slice(None)) for stop in np.ndindex(self.output)]
 
     @cached_property
     def after_padding(self) -> "Window":
@@ -166,8 +165,22 @@ class Window:
         cuts = (slice(lo, lo + n) for n, (lo, _) in zip(self.size, self.padding, strict=True))
         return (..., *cuts, slice(None))
 
-    def _leading(self, x: Array) -> Shape:
-        return x.shape[: -len(self.size) - 1]
+
+@lru_cache(maxsize=4096)
+def _layout(
+    shape: Shape, steps: Shape, kernel: Shape, dilation: Shape, output: Shape, stride: Shape
+) -> tuple[Shape, Shape]:
+    """An unfolded view's shape and strides: a tap moves by the dilation, and a stop by the stride."""
+    leading = len(shape) - len(kernel) - 1
+    grid = steps[leading:-1]
+    by_tap = (step * cells for step, cells in zip(grid, dilation, strict=True))
+    by_stop = (step * cells for step, cells in zip(grid, stride, strict=True))
+    return (*shape[:leading], *kernel, *output, shape[-1]), (
+        *steps[:leading],
+        *by_tap,
+        *by_stop,
+        steps[-1],
+    )
 
 
 def _both_sides(padding: object) -> tuple[int, int]:

@@ -14,7 +14,7 @@ class ReLU(Cellwise):
     gates = True
 
     def forward(self, call: Call) -> tuple[Array, None]:
-        return np.maximum(call.x, 0), None
+        return call.x.clip(0, np.inf), None  # max(x, 0), which NumPy takes three times as long over
 
     def slopes(self, record: Record) -> Array:
         return record.y > 0

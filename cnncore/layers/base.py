@@ -85,6 +85,8 @@ class Layer(ABC):
     """It takes several inputs, and is built from the shape of each."""
     gates: ClassVar[bool] = False
     """It passes some inputs on unchanged and shuts the others out, depending on their values."""
+    is_random: ClassVar[bool] = False
+    """While training, it draws on the call's `rng`."""
     normalises_scores: ClassVar[bool] = False
     """It turns logits into probabilities."""
     statistics: ClassVar[tuple[str, ...]] = ()

@@ -54,18 +54,23 @@ class BatchNorm(Cellwise):
         x, parameters = call.x.reshape(len(call.x), -1), call.parameters
         if call.rng is None:
             mean, variance = parameters["running_mean"], parameters["running_var"]
+            standard = x - mean[:, None]
         else:
-            mean, variance = x.mean(axis=1), x.var(axis=1)
-        standard = (x - mean[:, None]) / np.sqrt(variance + self.epsilon)[:, None]
-        y = standard * parameters["weight"][:, None] + parameters["bias"][:, None]
+            mean = x.sum(axis=1) / x.shape[1]
+            standard = x - mean[:, None]
+            variance = np.vecdot(standard, standard) / x.shape[1]
+        standard /= np.sqrt(variance + self.epsilon)[:, None]
+        y = standard * parameters["weight"][:, None]
+        y += parameters["bias"][:, None]
         return y.reshape(call.x.shape), Standardised(standard, mean, variance)
 
     def backward(self, record: Record, gradient: Array) -> list[Array]:
         if record.rng is not None:
             # Every input also moves the batch's mean and variance, and through them all outputs.
             delta, standard = gradient.reshape(len(gradient), -1), record.kept.values
-            through_mean = delta.mean(axis=1, keepdims=True)
-            through_variance = standard * (delta * standard).mean(axis=1, keepdims=True)
+            count = delta.shape[1]
+            through_mean = delta.sum(axis=1, keepdims=True) / count
+            through_variance = standard * (np.vecdot(delta, standard) / count)[:, None]
             gradient = (delta - through_mean - through_variance).reshape(gradient.shape)
         return super().backward(record, gradient)
 
@@ -75,7 +80,7 @@ class BatchNorm(Cellwise):
 
     def parameter_gradients(self, record: Record, gradient: Array) -> Parameters:
         delta = gradient.reshape(len(gradient), -1)
-        return {"weight": (delta * record.kept.values).sum(axis=1), "bias": delta.sum(axis=1)}
+        return {"weight": np.vecdot(delta, record.kept.values), "bias": delta.sum(axis=1)}
 
     def measured_statistics(self, record: Record) -> Parameters:
         count = record.kept.values.shape[1]

@@ -6,10 +6,12 @@ import numpy as np
 
 from ..arrays import Array, Parameters, Shape
 from ..checks import InputError, flag, number, whole
-from ..correlation import Correlation
+from ..correlation import Correlation, Unfolded
 from ..window import Padding, PerAxis, Window
 from .base import Call, Links, Operands, Record
 from .sliding import Sliding
+
+PLANS_KEPT = 8
 
 
 class Conv(Sliding):
@@ -52,17 +54,16 @@ class Conv(Sliding):
         if flag("bias", bias):
             self.parameter_shapes["bias"] = (filters,)
         self.multiply_adds = prod(self.output_shape) * self.inputs_per_group * window.taps
-        self._by_rows = Correlation(window, groups, by_rows=True)
-        self._by_patches = Correlation(window, groups, by_rows=False)
+        self._correlations: dict[int, Correlation] = {}
 
-    def forward(self, call: Call) -> tuple[Array, Array]:
+    def forward(self, call: Call) -> tuple[Array, Unfolded]:
         correlation = self._correlation(call)
-        bands = correlation.bands(call.x, self.pad_value)
-        y = correlation.output(bands, self._oriented(call.parameters["weight"]))
+        unfolded = correlation.unfold(call.x, self.pad_value)
+        y = correlation.output(unfolded, self._oriented(call.parameters["weight"]))
         if "bias" in call.parameters:
             per_filter = y.reshape(len(y), -1)
             per_filter += call.parameters["bias"][:, None]
-        return y, bands
+        return y, unfolded
 
     def backward(self, record: Record, gradient: Array) -> list[Array]:
         weight = self._oriented(record.parameters["weight"])
@@ -98,15 +99,21 @@ class Conv(Sliding):
         return Links(whole_map.units, self.window.unfold(x, self.pad_value)[tuple(tap)][..., 0])
 
     def partial_maps(self, record: Record, channel: int) -> Array:
-        one_by_one = Correlation(self.window, self.inputs_per_group, by_rows=False)
-        bands = one_by_one.bands(record.x[self.input_channels(channel)], self.pad_value)
+        depth = self.inputs_per_group
+        one_by_one = Correlation(self.window, depth, depth, groups=depth, count=1)
+        unfolded = one_by_one.unfold(record.x[self.input_channels(channel)], self.pad_value)
         weights = self._oriented(record.parameters["weight"])[channel]
-        return one_by_one.output(bands, weights[:, None])[..., 0]
+        return one_by_one.output(unfolded, weights)[..., 0]
 
     def _oriented(self, weight: Array) -> Array:
         """The weights as they lie on the input."""
         return np.flip(weight, tuple(range(2, weight.ndim))) if self.flip else weight
 
     def _correlation(self, call: Call) -> Correlation:
-        by_rows = Correlation.suits_rows(self.window, self.outputs_per_group, call.x.shape[-1])
-        return self._by_rows if by_rows else self._by_patches
+        """How best to cut up the work depends on the batch's size, so it is planned once for each."""
+        count = call.x.shape[-1]
+        if not (planned := self._correlations.get(count)):
+            channels, filters = self.input_shape[0], self.output_shape[0]
+            planned = Correlation(self.window, channels, filters, self.groups, count)
+            self._correlations = dict([*self._correlations.items(), (count, planned)][-PLANS_KEPT:])
+        return planned

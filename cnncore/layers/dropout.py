@@ -12,6 +12,7 @@ class Dropout(Cellwise):
     title = "Dropout"
     summary = "While training, zeroes values at random and scales up the rest. Otherwise copies."
     rule = "copy"
+    is_random = True
 
     def __init__(self, input_shape: Shape, *, rate: float = 0.5) -> None:
         super().__init__(input_shape)

@@ -34,7 +34,8 @@ class Pool(Sliding):
 
     def _by_tap(self, x: Array, fill: float) -> Array:
         """(C, taps, stops·N): a contiguous copy, so that what follows runs at full speed."""
-        return self.window.unfold(x, fill).reshape(len(x), self.window.taps, -1)
+        copy = np.ascontiguousarray(self.window.unfold(x, fill))
+        return copy.reshape(len(x), self.window.taps, -1)
 
     def _fold(self, by_tap: Array) -> Array:
         window = self.window

@@ -3,16 +3,26 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import signal, special
 
-from cnncore import Network, correlation, passes
+from cnncore import Network, correlation, passes, products
 from cnncore.layers import LAYER_TYPES
 from tests.core import loops
 from tests.core.random_networks import branching_network, random_input, single_layer
 
 
-@pytest.fixture(params=["by rows", "by patches"])
+@pytest.fixture(params=["by rows", "by patches", "by rows, in pieces", "by patches, in pieces"])
 def either_method(request, monkeypatch):
-    shortest = 0 if request.param == "by rows" else 10**9
-    monkeypatch.setattr(correlation, "SHORTEST_USEFUL_ROW", shortest)
+    """Make these small inputs take every path that large ones do."""
+    monkeypatch.setattr(correlation, "SHORTEST_USEFUL_ROW", 0 if "rows" in request.param else 10**9)
+    if "pieces" in request.param:
+        for name in ("VALUES_PER_STRIP", "FEWEST_COLUMNS_PER_STRIP"):
+            monkeypatch.setattr(correlation, name, 1)
+        for name, value in {
+            "SMALL_PRODUCT": 60,
+            "SMALL_RESULT": 8,
+            "FEWEST_COLUMNS": 1,
+            "FEWEST_ROWS": 1,
+        }.items():
+            monkeypatch.setattr(products, name, value)
 
 
 def one_layer(x, **layer):
@@ -53,6 +63,16 @@ def test_convolution_matches_plain_loops_and_differences(seed):
     expected = [loops.conv(x, **network.parameters["it"], **options) for x in batch]
     assert_allclose(network.activations(batch, ["it"])["it"], expected, atol=1e-12)
     assert_gradients_match_differences(network, rng, training=False)
+
+
+@pytest.mark.usefixtures("either_method")
+@pytest.mark.parametrize(
+    "options", [{}, {"stride": 2}, {"dilation": 2}, {"groups": 2, "flip": True}]
+)
+def test_gradients_of_a_convolution_tall_enough_for_several_strips(options):
+    layer = {"type": "conv", "filters": 4, "kernel": [3, 2], "padding": 1, **options}
+    network = one_layer(np.zeros((2, 18, 4)), **layer)
+    assert_gradients_match_differences(network, np.random.default_rng(0), training=False)
 
 
 @pytest.mark.parametrize("mode", ["valid", "same", "full"])
