@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ["training_step", "rest", "routes", "page", "classroom"]
+NAMES = ["training_step", "rest", "routes", "page", "lessons", "gallery", "classroom"]
 
 print("| What | Measured | Target | Detail |\n|---|---|---|---|")
 for name in sys.argv[1:] or NAMES:

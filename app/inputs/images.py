@@ -4,7 +4,7 @@ import warnings
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageFile, ImageOps
+from PIL import Image, ImageOps
 
 from cnncore import InputError
 
@@ -12,7 +12,6 @@ from .. import limits
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
 LONGEST_WORKING_SIDE = 1024
-PACKED_GREY_STEPS = {"L;2": 85, "L;4": 17}
 
 Image.MAX_IMAGE_PIXELS = None  # limits.PIXELS does this job, with a better message
 warnings.filterwarnings("ignore", module="PIL")
@@ -24,7 +23,6 @@ def open_picture(file: bytes) -> Image.Image:
         opened = Image.open(BytesIO(file), formats=FORMATS)
         limits.PIXELS.check(opened.width * opened.height, "the image has", "scale it down")
         opened.draft(None, (LONGEST_WORKING_SIDE, LONGEST_WORKING_SIDE))
-        _rescale_transparent_grey(opened)
         ImageOps.exif_transpose(opened, in_place=True)
         picture = _eight_bit(opened).convert("RGBA")
     except InputError:
@@ -35,12 +33,6 @@ def open_picture(file: bytes) -> Image.Image:
         ) from error
     factor = max(picture.size) // LONGEST_WORKING_SIDE
     return picture.reduce(factor) if factor > 1 else picture
-
-
-def _rescale_transparent_grey(picture: ImageFile.ImageFile) -> None:
-    """Pillow stretches 2- and 4-bit greys to bytes, but not the grey that means transparent."""
-    if picture.mode == "L" and "transparency" in picture.info:
-        picture.info["transparency"] *= PACKED_GREY_STEPS.get(str(picture.tile[0].args), 1)
 
 
 def _eight_bit(picture: Image.Image) -> Image.Image:

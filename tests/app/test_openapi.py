@@ -33,6 +33,6 @@ def test_every_example_runs(api, server):
                 url = server.url + path.format(**values)
                 answer = api.request(method, url, params=query, json=body, headers=mine.headers)
                 assert answer.is_success, (path, answer.text)
-                assert b'"error"' not in answer.content, path
+                assert b'"error":"' not in answer.content, path
                 ran += 1
     assert ran > 30

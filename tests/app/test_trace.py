@@ -95,7 +95,7 @@ def test_layer_names_cannot_become_paths_in_an_npz(api):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ({}, "exactly one of input, image, sample"),
+        ({}, "exactly one of input, image, audio, text, sample"),
         ({**SEVEN, "input": [1]}, "not input and sample together"),
         ({"input": [[255] * 28] * 28}, "takes 0 to 1"),
         ({"input": [[0] * 27] * 28}, "must be 1×28×28 (channels first), not 28×27"),

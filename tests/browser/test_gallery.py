@@ -47,7 +47,7 @@ def ring(x, y, radius):
 
 def test_the_gallery_opens_doodles_which_reads_a_drawn_bicycle(page):
     page.locator("#model-button").click()
-    expect(page.locator(".card", has_text="Doodles")).to_contain_text("CC BY 4.0")
+    expect(page.locator(".card", has_text="Recognises ten")).to_contain_text("CC BY 4.0")
     assert_accessible(page)
     press(page, "Doodles")
     press(page, "Sample: fish")

@@ -115,7 +115,11 @@ export class MapGrid {
   #listen({ describe, hover, pick, byTile = false }) {
     const { element, sheet } = this;
     /** @param {MouseEvent} event */
-    const cellUnder = (event) => sheet.cellNear(event.offsetX - MARGIN, event.offsetY - MARGIN);
+    function cellUnder({ clientX, clientY }) {
+      const { left, top, width } = element.getBoundingClientRect();
+      const zoom = width / element.offsetWidth; // presenting enlarges the page
+      return sheet.cellNear((clientX - left) / zoom - MARGIN, (clientY - top) / zoom - MARGIN);
+    }
     element.addEventListener("pointermove", (event) => {
       if (event.pointerType === "touch") return;
       if (describe) showTooltip(event, describe(cellUnder(event)));
