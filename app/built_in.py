@@ -12,6 +12,7 @@ from cnncore import InputError
 from cnncore.checks import blame
 
 from .gallery import resnet
+from .hurry import take_time
 from .model import Card, Model
 from .settings import Settings
 
@@ -49,6 +50,7 @@ def resnet_file(settings: Settings) -> Path:
 
 
 def open_resnet(file: Path) -> None:
+    take_time()
     with _opening:
         if resnet.ID in _added:
             return

@@ -13,6 +13,7 @@ from cnncore import Examples, Graph, InputError
 from cnncore.arrays import show_shape
 from cnncore.checks import blame, whole
 
+from .hurry import take_time
 from .inputs.preparation import Preparation
 from .schema import Schema
 
@@ -66,6 +67,7 @@ class Dataset:
 
 @cached(LRUCache(CACHED_BYTES, getsizeof=lambda examples: examples.inputs.nbytes), lock=Lock())
 def _read_split(file: Path, split: Split, shape: tuple[int, ...]) -> Examples:
+    take_time()
     with np.load(file) as archive:
         return Examples(archive[f"x_{split}"].reshape(-1, *shape), archive[f"y_{split}"])
 

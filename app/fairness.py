@@ -4,10 +4,12 @@ A class may come from one IP address, so a visitor is a random cookie that the p
 have none, and count as one visitor for each address.
 """
 
+import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from contextvars import ContextVar
+from math import inf
 from weakref import WeakValueDictionary
 
 from anyio import Semaphore, move_on_after
@@ -23,10 +25,21 @@ def busy(cause: str = "the server is busy") -> HTTPException:
 
 
 class Lane:
-    """A queue with a few places. A visitor's further requests wait behind their own, not others'."""
+    """A queue with a few places. A visitor's further requests wait behind their own, not others'.
 
-    def __init__(self, places: int, per_visitor: int, most_waiting: int, patience: float) -> None:
-        self.per_visitor, self.most_waiting, self.patience = per_visitor, most_waiting, patience
+    Work that outlasts `longest_turn` seconds goes on, but lets the next in line start beside it.
+    """
+
+    def __init__(
+        self,
+        places: int,
+        per_visitor: int,
+        most_waiting: int,
+        patience: float,
+        longest_turn: float = inf,
+    ) -> None:
+        self.per_visitor, self.most_waiting = per_visitor, most_waiting
+        self.patience, self.longest_turn = patience, longest_turn
         self._places = Semaphore(places, fast_acquire=True)
         self._own_places: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
         self._present: Counter[str] = Counter()
@@ -41,20 +54,23 @@ class Lane:
         own = self._own_places.get(name)
         if own is None:
             own = self._own_places[name] = Semaphore(self.per_visitor, fast_acquire=True)
-        held: list[Semaphore] = []
         self._present[name] += 1
         self._total += 1
         try:
-            with move_on_after(self.patience):
-                for place in (own, self._places):
-                    await place.acquire()
-                    held.append(place)
-            if len(held) < 2:
-                raise busy()
-            yield
+            with ExitStack() as own_place, ExitStack() as shared_place:
+                with move_on_after(self.patience) as waiting:
+                    for hold, places in ((own_place, own), (shared_place, self._places)):
+                        await places.acquire()
+                        hold.callback(places.release)
+                if waiting.cancelled_caught:
+                    raise busy()
+                if self.longest_turn < inf:
+                    timer = asyncio.get_running_loop().call_later(
+                        self.longest_turn, shared_place.close
+                    )
+                    own_place.callback(timer.cancel)
+                yield
         finally:
-            for place in held:
-                place.release()
             self._total -= 1
             self._present[name] -= 1
             if not self._present[name]:

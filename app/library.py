@@ -11,6 +11,7 @@ from cnncore import Checkpoint, Graph
 
 from .built_in import built_in_models
 from .datasets import Dataset, built_in_datasets
+from .hurry import take_time
 from .model import Model
 from .settings import Settings
 from .store.database import Database
@@ -69,6 +70,7 @@ class Library:
 
     def _rebuild(self, model: StoredModel, step: int) -> Checkpoint:
         """Load the nearest earlier checkpoint, and take the logged steps from there again."""
+        take_time()
         timeline = Timeline(self.database, model.id)
         with self._lock:
             checkpoint = self._checkpoints.get((model.id, step - 1))

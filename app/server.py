@@ -6,13 +6,13 @@ from importlib.metadata import version
 
 import anyio
 from fastapi import FastAPI
-from fastapi.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 from threadpoolctl import threadpool_limits
 
 from . import api, class_code
 from .api.triage import Triage
 from .built_in import open_built_in_models
+from .compression import compress
 from .errors import install_error_handlers
 from .guards import Guards
 from .lessons import api as lessons_api
@@ -39,9 +39,8 @@ def create_app(settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        threadpool_limits(
-            1
-        )  # these matrices are too small to share out, and requests run side by side
+        # These matrices are too small to share out, and requests run side by side.
+        threadpool_limits(1)
         Workers.open(settings.workers)
         async with anyio.create_task_group() as warm_up:
             warm_up.start_soon(in_worker, _import_jobs)
@@ -59,7 +58,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings, app.state.library = settings, Library(database, settings)
     app.state.triage = Triage(create_app, settings)
-    app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(compress)
     app.add_middleware(class_code.require_class_code, settings)
     app.add_middleware(restore_prefix, settings.path_prefix)
     app.add_middleware(Guards, settings=settings)

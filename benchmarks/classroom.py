@@ -102,9 +102,7 @@ class Lecture:
             0,
             monotonic(),
         )
-        body = json.dumps(
-            {"steps": 100_000, "seconds": 0.35, "report_every": 20, "evaluate": False}
-        )
+        body = json.dumps({"steps": 100_000, "seconds": 0.5, "report_every": 20, "evaluate": False})
         while monotonic() < self.end:
             status, answer = await connection.post(f"{model.path}/train", body.encode())
             last = (

@@ -16,6 +16,7 @@ from cnncore.insight.routing import Fate, routing
 from cnncore.layers.sliding import Sliding
 
 from .. import limits
+from ..hurry import hurried
 from ..library import TheLibrary
 from ..schema import Index, Name, Schema
 from .answers import Answer, Encoding, Json, tensor, tensors
@@ -62,6 +63,7 @@ class RoutingRequest(GradientScene):
 
 
 @router.post("/models/{id}/explain/value")
+@hurried
 def explain_value(
     id: ModelId,
     request: Annotated[
@@ -124,6 +126,7 @@ def explain_gradient(
 
 
 @router.post("/models/{id}/explain/map")
+@hurried
 def explain_map(
     id: ModelId,
     request: Annotated[

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Coroutine
-from inspect import iscoroutinefunction
+from inspect import iscoroutinefunction, unwrap
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
@@ -44,7 +44,7 @@ class ForgivingRoute(APIRoute):
     def get_route_handler(self) -> Handler:
         handle = self._reading_bodies(super().get_route_handler())
         # Streams and coroutines do their slow work in slices, and take turns there.
-        if self.response_class is Lines or iscoroutinefunction(self.endpoint):
+        if self.response_class is Lines or iscoroutinefunction(unwrap(self.endpoint)):
             return handle
 
         async def in_turn(request: Request) -> Response:

@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from cnncore import Gradients, InputError, Network, Trace
+from cnncore import Gradients, Graph, InputError, Network, Trace
 from cnncore.arrays import Array
 from cnncore.checks import blame, index_within, one_of, real_array
 from cnncore.warp import sampling_matrices, warp
 
+from ..hurry import take_time
 from ..inputs.preparation import Prepared, value_range
 from ..library import Library
 from ..model import Model
@@ -20,6 +21,7 @@ from .recent import gradients_of, trace_of
 from .sources import File, Sample, exactly_one, from_dataset, from_file, from_values
 
 EXAMPLE_SAMPLE = {"sample": {"dataset": "mnist", "split": "test", "index": 0}}
+MOST_QUICK_WORK, MOST_QUICK_VALUES, MOST_QUICK_PARTS = 2_000_000, 250_000, 50
 
 
 class Silence(Schema):
@@ -133,10 +135,19 @@ class Scene(Variant):
 
     def run(self, library: Library, model_id: str) -> Run:
         model = library.model(model_id, self.step)
+        if not self._is_quick(model.network.graph):
+            take_time()
         prepared, label = self.prepare(library, model)
         if self.transform:
             prepared = self.transform.apply(prepared, model)
         return Run(model, prepared, label, trace_of(self.network(model), prepared.values))
+
+    def _is_quick(self, graph: Graph) -> bool:
+        return (
+            graph.work <= MOST_QUICK_WORK
+            and graph.footprint + graph.parameter_count <= MOST_QUICK_VALUES
+            and len(graph.nodes) + len(self.overwrite) + len(self.silence) <= MOST_QUICK_PARTS
+        )
 
     def prepare(self, library: Library, model: Model) -> tuple[Prepared, str | None]:
         exactly_one(self, "input", "image", "audio", "text", "sample")

@@ -13,6 +13,7 @@ from cnncore.graph import INPUT
 from cnncore.insight.sensitivity import changes
 
 from .. import limits
+from ..hurry import hurried
 from ..library import TheLibrary
 from ..model import Model
 from .answers import Answer, Encoding, Json, npz, npz_key, tensor
@@ -37,6 +38,7 @@ class TraceRequest(GradientScene, Narrowing):
 
 
 @router.post("/models/{id}/trace", openapi_extra={"requestBody": {"content": FILE_BODY}})
+@hurried
 def trace(
     id: ModelId,
     request: Annotated[

@@ -47,7 +47,7 @@ def _extent(profile: Array) -> tuple[int, int, float]:
     running = np.cumsum(profile, dtype=np.float64)
     first, last = np.searchsorted(running, running[-1] * np.array([STRAY_INK, 1 - STRAY_INK]))
     inside = profile[first : last + 1]
-    centre = np.average(np.arange(first, last + 1) + 0.5, weights=inside)
+    centre = (np.arange(first, last + 1) + 0.5) @ inside / inside.sum(dtype=np.float64)
     return int(first), int(last) + 1, float(centre)
 
 

@@ -9,9 +9,11 @@ from PIL import Image, ImageOps
 from cnncore import InputError
 
 from .. import limits
+from ..hurry import take_time
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
 LONGEST_WORKING_SIDE = 1024
+MOST_QUICK_BYTES, MOST_QUICK_PIXELS = 40_000, 160 * 160
 
 Image.MAX_IMAGE_PIXELS = None  # limits.PIXELS does this job, with a better message
 warnings.filterwarnings("ignore", module="PIL")
@@ -19,9 +21,13 @@ warnings.filterwarnings("ignore", module="PIL")
 
 def open_picture(file: bytes) -> Image.Image:
     """Large pictures come back reduced: no network here needs more than a thousand pixels a side."""
+    if len(file) > MOST_QUICK_BYTES:
+        take_time()
     try:
         opened = Image.open(BytesIO(file), formats=FORMATS)
         limits.PIXELS.check(opened.width * opened.height, "the image has", "scale it down")
+        if opened.width * opened.height > MOST_QUICK_PIXELS:
+            take_time()
         opened.draft(None, (LONGEST_WORKING_SIDE, LONGEST_WORKING_SIDE))
         ImageOps.exif_transpose(opened, in_place=True)
         picture = _eight_bit(opened).convert("RGBA")

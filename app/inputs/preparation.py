@@ -11,6 +11,7 @@ from cnncore import InputError
 from cnncore.arrays import Array, Shape, show_shape
 
 from ..gallery import catch
+from ..hurry import take_time
 from ..schema import Name, Schema
 from . import sound, text
 from .drawing import prepare_drawing
@@ -125,6 +126,7 @@ class Sound(Kind):
             raise _misfit(f"sound needs bands and moments, at most {most}", shape)
 
     def from_file(self, file: bytes, shape: Shape, centre: bool) -> Prepared:
+        take_time()
         return self.from_wave(sound.read_sound(file), shape)
 
     def from_wave(self, wave: Array, shape: Shape) -> Prepared:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from time import perf_counter
+from time import process_time
 
 from cnncore import Checkpoint, Examples, InputError, Network, Settings
 from cnncore.arrays import Array
@@ -81,7 +81,7 @@ class Course:
 
     def replay(self, checkpoint: Checkpoint, until: int) -> Checkpoint:
         """One slice of the way to step `until`."""
-        deadline = perf_counter() + SECONDS_PER_SLICE
-        while checkpoint.step < until and perf_counter() < deadline:
+        deadline = process_time() + SECONDS_PER_SLICE
+        while checkpoint.step < until and process_time() < deadline:
             checkpoint = self.step(checkpoint)[0].after
         return checkpoint

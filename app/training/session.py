@@ -32,7 +32,7 @@ class Session:
     ) -> AsyncGenerator[Report, None]:
         last: Report = {"done": True}
         deadline = monotonic() + (inf if seconds is None else seconds) - SECONDS_PER_SLICE
-        progress = Progress(self.saved, last_checked=self.saved.step)
+        progress = Progress(self.saved)
         running = self._start_slice(progress, deadline)
         try:
             while not progress.finished:

@@ -1,7 +1,8 @@
 """One slice of a training request, as a worker runs it."""
 
 from dataclasses import dataclass, field
-from time import perf_counter
+from math import log2
+from time import process_time
 from typing import Any
 
 from cnncore import Checkpoint, DivergenceError, InputError
@@ -11,8 +12,13 @@ from .. import limits
 from .course import SECONDS_PER_SLICE, Course
 from .measuring import held_out_report, layer_sizes
 
-STEPS_BETWEEN_CHECKS = 300
-"""Held-out examples are measured this often at most, which keeps that to a few percent of the work."""
+STEPS_BETWEEN_CHECKS = 500
+"""Measuring the held-out examples this seldom keeps it to a few percent of the work."""
+
+
+def checks_by(step: int) -> int:
+    """Early on they come closer together, because that is when the curve bends."""
+    return step // STEPS_BETWEEN_CHECKS + int(2 * log2(1 + min(step, STEPS_BETWEEN_CHECKS)))
 
 
 @dataclass
@@ -20,7 +26,6 @@ class Progress:
     """What a request carries from one slice to the next."""
 
     checkpoint: Checkpoint
-    last_checked: int
     losses: list[float] = field(default_factory=list)
     correct: int = 0
     """`losses` and `correct` run from the last report."""
@@ -38,7 +43,7 @@ class Job:
 
     def run_slice(self, progress: Progress, is_last: bool) -> Progress:
         """Train for a moment. With `is_last`, finish there even if steps remain."""
-        deadline, progress.reports = perf_counter() + SECONDS_PER_SLICE, []
+        deadline, progress.reports = process_time() + SECONDS_PER_SLICE, []
         while not progress.finished:
             try:
                 step, labels = self.course.step(progress.checkpoint)
@@ -48,7 +53,7 @@ class Job:
             progress.checkpoint = step.after
             progress.losses.append(step.loss)
             progress.correct += int((step.predictions == labels).sum())
-            out_of_time = perf_counter() > deadline
+            out_of_time = process_time() > deadline
             progress.finished = step.after.step == self.steps.stop or (out_of_time and is_last)
             if progress.finished or (step.after.step - self.steps.start) % self.report_every == 0:
                 progress.reports.append(self._report(progress, step))
@@ -65,10 +70,8 @@ class Job:
             "layers": layer_sizes(step),
         }
         progress.losses, progress.correct = [], 0
-        # Early on, checks come closer together, because that is when the curve bends.
-        is_due = now - progress.last_checked >= min(STEPS_BETWEEN_CHECKS, now / 3)
-        if self.held_out and self.course.dataset and (is_due or progress.finished):
-            progress.last_checked = now
+        is_due = checks_by(now) > checks_by(now - count) or now == self.steps.stop
+        if self.held_out and self.course.dataset and is_due:
             report |= self._check_held_out(step)
         return report
 

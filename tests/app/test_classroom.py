@@ -2,15 +2,19 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 
 import httpx
 import pytest
 from fastapi import HTTPException
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 from convscope.cores import usable_cores
 from convscope.fairness import Lane, visitor
-from tests.app.calls import SEVEN, Mine, create, ok, refused, trace
+from convscope.hurry import hurried
+from convscope.inputs.images import open_picture
+from tests.app.calls import SEVEN, Mine, create, ok, refused, saved, trace
 from tests.live_server import LiveServer
 
 
@@ -99,6 +103,11 @@ def test_a_containers_cpu_limit_is_respected(tmp_path, files, limited):
     assert usable_cores(tmp_path) == (1 if limited else unlimited)
 
 
+def run_apart(coroutine):
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 def test_a_flood_waits_behind_itself_and_its_excess_is_refused():
     async def scenario():
         lane, served = Lane(places=1, per_visitor=1, most_waiting=10, patience=5), []
@@ -114,9 +123,34 @@ def test_a_flood_waits_behind_itself_and_its_excess_is_refused():
         )
         return served, [each.status_code for each in results if isinstance(each, HTTPException)]
 
-    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
-        served, refusals = thread.submit(asyncio.run, scenario()).result()
+    served, refusals = run_apart(scenario())
     assert (served.index("modest"), len(served), refusals) == (1, 11, [503] * 20)
+
+
+def test_slow_work_lets_the_next_in_line_start_beside_it():
+    async def scenario():
+        lane = Lane(places=1, per_visitor=1, most_waiting=10, patience=5, longest_turn=0.001)
+        both_inside = asyncio.Barrier(2)
+
+        async def request(name):
+            visitor.set(name)
+            async with lane.turn(), asyncio.timeout(5):
+                return await both_inside.wait()
+
+        return await asyncio.gather(request("slow"), request("next"))
+
+    assert sorted(run_apart(scenario())) == [0, 1]
+
+
+def test_a_hurried_route_starts_over_in_a_thread_only_if_it_meets_slow_work():
+    def route(file):
+        threads.append(current_thread())
+        return open_picture(file).size
+
+    for side, attempts in [(112, 1), (1000, 2)]:
+        threads = []
+        assert run_apart(hurried(route)(saved(Image.new("L", (side, side))))) == (side, side)
+        assert len(threads) == len(set(threads)) == attempts
 
 
 def test_beyond_capacity_it_says_busy_keeps_drawing_and_recovers(api, server):

@@ -24,6 +24,27 @@ export function newestWins(task, onError) {
   };
 }
 
+/**
+ * Call `act` at most once an interval: at once if it can be, and otherwise when the interval ends.
+ * @param {number} milliseconds
+ * @param {() => void} act
+ */
+export function throttled(milliseconds, act) {
+  let resting = false;
+  let wanted = false;
+  function call() {
+    wanted = resting;
+    if (resting) return;
+    resting = true;
+    setTimeout(() => {
+      resting = false;
+      if (wanted) call();
+    }, milliseconds);
+    act();
+  }
+  return call;
+}
+
 /** Slow work of which only the latest matters: starting again cancels what was running. */
 export class Cancellable {
   #controller = new AbortController();

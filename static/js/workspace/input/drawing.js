@@ -3,6 +3,7 @@
 import { pictureOf } from "../../figures/figure.js";
 import { ask } from "../../lib/api.js";
 import { byId, h } from "../../lib/dom.js";
+import { throttled } from "../../lib/tasks.js";
 import { takesPictures } from "../layers.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
@@ -12,6 +13,8 @@ import { Pad } from "./pad.js";
 /** @import { Base, Stroke } from "./pad.js" */
 
 const UNDO_DEPTH = 100;
+/** A mouse may report a thousand moves a second, and a screen shows sixty. */
+const MILLISECONDS_BETWEEN_FRAMES = 13;
 
 /**
  * @param {Source} source
@@ -38,6 +41,8 @@ export function mountPad() {
   /** @type {Source | null} */
   let shown = null;
   let modelId = "";
+  /** @type {number | undefined} When the hand last moved, until that has been published. */
+  let movedAt;
 
   /** @param {Source} source */
   function publish(source) {
@@ -45,13 +50,16 @@ export function mountPad() {
     store.set({ source });
   }
 
-  /** @param {number} [at] When the hand moved. */
-  function publishDrawing(at) {
+  function publishDrawing() {
     const { preparation, input_shape } = store.state.model;
     const opaque = preparation.kind !== "drawing";
     const cells = Math.max(...input_shape.slice(1));
-    publish({ image: pad.toImage({ opaque, cells }), drawn: true, at });
+    publish({ image: pad.toImage({ opaque, cells }), drawn: true, at: movedAt });
+    movedAt = undefined;
   }
+
+  const publishMoves = () => movedAt !== undefined && publishDrawing();
+  const publishMovesSoon = throttled(MILLISECONDS_BETWEEN_FRAMES, publishMoves);
 
   function remember() {
     if (shown) past.push({ source: shown, base: pad.base, strokes: pad.strokes });
@@ -74,8 +82,14 @@ export function mountPad() {
       if (!source.drawn && !erases && model.preparation.kind === "drawing") pad.show(null);
       store.set({ moving: true });
     },
-    change: publishDrawing,
-    end: () => store.set({ moving: false }),
+    change(at) {
+      movedAt = at;
+      publishMovesSoon();
+    },
+    end() {
+      publishMoves();
+      store.set({ moving: false });
+    },
   });
   pad.show(null);
 

@@ -9,6 +9,8 @@ const SHOWN_SIDE = 560;
 /** Four times the digits' input: enough detail, and quick to encode, send and prepare. */
 const SENT_SIDE = 112;
 const PEN_ERASER_BUTTON = 32;
+/** A `pointermove` waits for the next frame. Asking before then lets that frame show the answer. */
+const MOVE = "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove";
 
 export class Pad {
   tool = { width: 0.065, colour: "#ffffff", erases: false };
@@ -38,7 +40,7 @@ export class Pad {
       this.#extend([event]);
       on.change(event.timeStamp);
     });
-    canvas.addEventListener("pointermove", (event) => {
+    canvas.addEventListener(/** @type {"pointermove"} */ (MOVE), (event) => {
       if (event.pointerId !== this.#pointer) return;
       const between = event.getCoalescedEvents?.() ?? [];
       this.#extend(between.length ? between : [event]);

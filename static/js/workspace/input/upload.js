@@ -2,9 +2,9 @@
 
 import { ask } from "../../lib/api.js";
 import { contextOf, h } from "../../lib/dom.js";
-import { sceneCall } from "../calls.js";
 import { dismiss } from "../notices.js";
 import { store } from "../state.js";
+import { byLayer, traceCall } from "../tracing.js";
 
 /** @import { AnySource } from "../gallery/types.js" */
 
@@ -51,13 +51,16 @@ async function compact(file) {
 }
 
 /**
- * Try an input first, so that one which cannot be read does not replace what is shown.
+ * Try an input first, so that one which cannot be read does not replace what is shown. The trial's
+ * coarse maps are quick to fetch, and stand in until the exact ones come.
  * @param {AnySource} source
  */
 export async function useSource(source) {
-  await ask(sceneCall({ ...store.state, source }, "trace", { layers: [], with_input: false }));
+  const trial = { ...store.state, source, moving: true };
+  const answer = await ask(traceCall(trial));
+  if (trial.model.id !== store.state.model.id) return;
   dismiss();
-  store.set({ source });
+  store.set({ source, ...(!store.state.walking && { trace: byLayer(answer, trial) }) });
 }
 
 /** @param {Blob} file */

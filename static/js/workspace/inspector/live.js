@@ -17,8 +17,8 @@ import { store } from "../state.js";
 /** @typedef {State & {selection: Selection, layer: Layer}} Subject */
 /** @typedef {{element: HTMLElement, calls: () => Call[]}} Part */
 
-/** The diagram comes first while the pen moves; ten explanations a second are plenty to read. */
-const PAUSE_WHILE_MOVING = 100;
+/** The diagram comes first while the pen moves; five explanations a second are plenty to read. */
+const PAUSE_WHILE_MOVING = 200;
 
 /** @returns {Subject | null} */
 export function subject() {
@@ -48,24 +48,32 @@ export function live(until, keys, questions, render) {
   const element = h("div", { class: "stack" });
   /** @type {Call[]} */
   let calls = [];
+  let isInView = true;
+  const observer = new IntersectionObserver((entries) => {
+    isInView = entries[entries.length - 1].isIntersecting;
+  });
+  observer.observe(element);
+  until.addEventListener("abort", () => observer.disconnect());
 
   async function update() {
     const asked = subject();
     if (!asked || until.aborted) return;
+    const isFleeting = asked.moving || asked.training;
+    if (isFleeting && !isInView) return;
     const named = Object.entries(questions(asked)).flatMap(([name, call]) =>
       call ? [{ name, call }] : [],
     );
     calls = named.map(({ call }) => call);
     const answers = await Promise.all(named.map(async ({ name, call }) => [name, await ask(call)]));
     fill(element, render(asked, Object.fromEntries(answers)));
-    if (asked.moving || asked.training) await sleep(PAUSE_WHILE_MOVING);
+    if (isFleeting) await sleep(PAUSE_WHILE_MOVING);
   }
 
   const refresh = newestWins(update, (error) => showFailure(element, error));
   let watching = false;
   theme.watch(["dark"], () => watching && refresh(), until);
   watching = true;
-  store.watch([...SCENE_KEYS, "selection", ...keys], refresh, until);
+  store.watch([...SCENE_KEYS, "selection", "moving", "training", ...keys], refresh, until);
   return { element, calls: () => calls, refresh };
 }
 

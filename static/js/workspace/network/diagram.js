@@ -1,6 +1,7 @@
 /** The whole network, as columns of maps. */
 
 import { byId, fill, h } from "../../lib/dom.js";
+import { throttled } from "../../lib/tasks.js";
 import { largestMagnitude } from "../../lib/tensor.js";
 import { theme } from "../../lib/theme.js";
 import { isLarge } from "../layers.js";
@@ -16,6 +17,8 @@ import { Wires } from "./wires.js";
 
 const SHORTEST = 330;
 const MARGIN = 200;
+/** Hundreds of curves are slow to draw, and training changes them only gradually. */
+const MILLISECONDS_BETWEEN_REWIRINGS = 500;
 
 /** @param {Slot} slot */
 function nameOnly({ layer, x, width }) {
@@ -35,14 +38,15 @@ export function mountDiagram() {
   /** @type {(Column | ClassColumn)[]} */
   let columns = [];
   let builtFor = "";
+  const measure = () => ({
+    width: viewport.clientWidth,
+    height: Math.max(SHORTEST, viewport.offsetHeight - 12),
+  });
+  let room = measure();
 
   function build() {
     const { model, view } = store.state;
     const ofWeights = view.startsWith("parameter");
-    const room = {
-      width: viewport.clientWidth,
-      height: Math.max(SHORTEST, viewport.offsetHeight - 12),
-    };
     const key = JSON.stringify([
       model.id,
       model.classes,
@@ -137,13 +141,17 @@ export function mountDiagram() {
   }
 
   store.watch(["model", "view"], build);
-  new ResizeObserver(build).observe(viewport);
+  new ResizeObserver(() => {
+    room = measure();
+    build();
+  }).observe(viewport);
+  const rewire = throttled(MILLISECONDS_BETWEEN_REWIRINGS, connect);
   store.watch(["scale", "winners", "selection", "reach", "dead", "view"], paint);
   store.watch(["hover", "selection"], light);
   store.watch(["selection", "view"], scrollToSelection);
   store.watch(["trace"], ({ trace }) => {
     paint();
-    if (trace?.exact) connect();
+    if (trace?.exact) rewire();
     if (!isLarge(store.state.model)) announce();
   });
   viewport.addEventListener("scroll", noteWhatIsInView);

@@ -122,7 +122,8 @@ export class Wires {
       const wires = this.#wires.filter(
         (wire) => Math.max(1, Math.ceil(wire.strength * STRENGTHS)) === level + 1,
       );
-      path.setAttribute("d", wires.map(curve).join(""));
+      const curves = wires.map(curve).join("");
+      if (curves !== path.getAttribute("d")) path.setAttribute("d", curves);
     }
   }
 

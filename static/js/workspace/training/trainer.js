@@ -4,7 +4,7 @@
  */
 
 import { ApiError, follow } from "../../lib/api.js";
-import { sleep } from "../../lib/tasks.js";
+import { sleep, throttled } from "../../lib/tasks.js";
 import { report } from "../notices.js";
 import { fetchModel } from "../opening.js";
 import { ownerKey } from "../owner.js";
@@ -12,11 +12,11 @@ import { store } from "../state.js";
 import { modelToTrain } from "./copies.js";
 import { reloadHistory, run } from "./run.js";
 
-const SECONDS_PER_REQUEST = 0.35;
+const SECONDS_PER_REQUEST = 0.5;
 const MOST_STEPS_PER_REQUEST = 100_000;
 /** The server thins its curves, so fetching them again keeps the page's from growing for ever. */
 const MOST_POINTS = 1000;
-const REDRAW_INTERVAL = 60;
+const REDRAW_INTERVAL = 80;
 
 let remaining = 0;
 /** @type {Promise<void>} */
@@ -26,8 +26,7 @@ let finished = Promise.resolve();
 class Relay {
   /** @type {any[]} */
   #waiting = [];
-  #timer = 0;
-  #last = 0;
+  #flushSoon = throttled(REDRAW_INTERVAL, () => this.flush());
 
   /** @param {string} id */
   constructor(id) {
@@ -37,15 +36,10 @@ class Relay {
   /** @param {any} line */
   take(line) {
     this.#waiting.push(line);
-    this.#timer ||= setTimeout(
-      () => this.flush(),
-      this.#last + REDRAW_INTERVAL - performance.now(),
-    );
+    this.#flushSoon();
   }
 
   flush() {
-    clearTimeout(this.#timer);
-    [this.#timer, this.#last] = [0, performance.now()];
     const [lines, { model }, { history }] = [this.#waiting.splice(0), store.state, run.state];
     if (lines.length === 0 || model.id !== this.id) return;
     const reports = lines.filter((line) => !line.done);
