@@ -1,5 +1,6 @@
 """Puts the application together."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -41,6 +42,7 @@ def create_app(settings: Settings) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # These matrices are too small to share out, and requests run side by side.
         threadpool_limits(1)
+        gc.freeze()  # or every full collection stalls the class while it looks through our modules
         Workers.open(settings.workers)
         async with anyio.create_task_group() as warm_up:
             warm_up.start_soon(in_worker, _import_jobs)

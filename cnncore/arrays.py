@@ -15,11 +15,19 @@ Shape = tuple[int, ...]
 Parameters = dict[str, Array]
 """One layer's arrays by name, such as `weight` and `bias`."""
 
-CACHE_LINE, SMALLEST_ALIGNED = 64, 2**16  # bytes
+CACHE_LINE, SMALLEST_ALIGNED, SMALLEST_COPIED_IN_GROUPS = 64, 2**16, 2**13  # bytes
+EXAMPLES_PER_GROUP = 8
 
 
 def batch_last(batch: Array, dtype: np.dtype[Any]) -> Array:
-    return np.ascontiguousarray(batch.transpose(*range(1, batch.ndim), 0), dtype=dtype)
+    moved = batch.transpose(*range(1, batch.ndim), 0)
+    if batch[:1].nbytes < SMALLEST_COPIED_IN_GROUPS or len(batch) <= EXAMPLES_PER_GROUP:
+        return np.ascontiguousarray(moved, dtype)
+    copy = np.empty(moved.shape, dtype)
+    for start in range(0, len(batch), EXAMPLES_PER_GROUP):  # more at once would overrun the cache
+        group = (..., slice(start, start + EXAMPLES_PER_GROUP))
+        copy[group] = moved[group]
+    return copy
 
 
 def batch_first(batch: Array) -> Array:

@@ -12,7 +12,6 @@ large input is unfolded a strip of output rows at a time, so that the copy never
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import astuple
 from functools import cached_property
 from math import ceil, prod
 
@@ -40,13 +39,13 @@ class Correlation:
         self.window, self.groups, self.count = window, groups, count
         self.channels, self.filters = channels // groups, filters // groups  # in each group
         self.columns = prod(window.output[1:]) * count
-        rows_overlap = window.dilation[0] == 1 and window.stride[0] < window.kernel[0]
+        stride, dilation = window.stride[0], window.dilation[0]
+        rows_overlap = stride < window.kernel[0] and 1 in (stride, dilation)
         is_long = self.columns >= max(SHORTEST_USEFUL_ROW, self.filters)
         self.by_rows = len(window.size) > 1 and rows_overlap and is_long
         self.kernel_rows, self.unfolding = 1, window.after_padding
         if self.by_rows:
-            self.kernel_rows = window.kernel[0]
-            self.unfolding = Window(*(per_axis[1:] for per_axis in astuple(self.unfolding)))
+            self.kernel_rows, self.unfolding = window.kernel[0], self.unfolding.split[1]
 
         height, values_per_row = window.output[0], channels * self.unfolding.taps * self.columns
         step = max(
@@ -54,7 +53,12 @@ class Correlation:
             ceil(FEWEST_COLUMNS_PER_STRIP / self.columns),
             3 * self.kernel_rows - 2,  # neighbouring strips both copy the rows between them
         )
-        self.strips = [slice(top, min(top + step, height)) for top in range(0, height, step)]
+        # A dilated kernel reads every d-th row, so the output rows that share their inputs lie d apart.
+        gap = dilation if self.by_rows else 1
+        interleaved = [range(first, height, gap) for first in range(min(gap, height))]
+        self.strips = [
+            rows[top : top + step] for rows in interleaved for top in range(0, len(rows), step)
+        ]
 
     def unfold(self, x: Array, pad_value: float) -> Unfolded:
         """Both the output and the filters' gradient multiply by this."""
@@ -87,9 +91,8 @@ class Correlation:
         """Each input collects δ, times the weight between them, from every stop that read it."""
         window, groups = self.window, self.groups
         if back := self._backwards:
-            turned = weight.reshape(groups, self.filters, self.channels, -1)[..., ::-1].swapaxes(
-                1, 2
-            )
+            kernels = weight.reshape(groups, self.filters, self.channels, -1)
+            turned = kernels[..., ::-1].swapaxes(1, 2)
             return back.output(back.unfold(gradient, 0), turned.reshape(groups * self.channels, -1))
         matrix = weight.reshape(groups, 1, self.filters, -1).swapaxes(2, 3)
         delta = gradient.reshape(groups, 1, self.filters, -1)
@@ -107,28 +110,28 @@ class Correlation:
         sides = zip(window.span, window.padding, strict=True)
         padding = tuple((span - 1 - before, span - 1 - after) for span, (before, after) in sides)
         is_possible = max(window.stride) == 1 and min(map(min, padding)) >= 0
-        is_alike = self.filters <= 2 * self.channels and prod(window.size) <= 3 * prod(
-            window.output
-        )
-        if not (is_possible and is_alike):
+        is_far_deeper = self.filters > 2 * self.channels
+        is_far_smaller = prod(window.size) > 3 * prod(window.output)
+        if not is_possible or is_far_deeper or is_far_smaller:
             return None
         back = Window(window.output, window.kernel, window.stride, window.dilation, padding)
         groups = self.groups
         return Correlation(back, groups * self.filters, groups * self.channels, groups, self.count)
 
-    def _bands(self, view: Array, rows: slice) -> Array:
+    def _bands(self, view: Array, rows: range) -> Array:
         if not self.by_rows:
-            patches = contiguous(view[(slice(None),) * (1 + len(self.window.kernel)) + (rows,)])
+            every_tap = (slice(None),) * (1 + len(self.window.kernel))
+            patches = contiguous(view[(*every_tap, slice(rows.start, rows.stop))])
             return patches.reshape(self.groups, 1, self.channels * self.window.taps, -1)
         stride = self.window.stride[0]
-        read = view[:, rows.start * stride : (rows.stop - 1) * stride + self.kernel_rows]
+        read = view[:, rows[0] * stride : rows[-1] * stride + self.window.span[0] : rows.step]
         copy = contiguous(read.reshape(self.groups, -1, *read.shape[1:]).swapaxes(1, 2))
         depth, line = self.channels * self.unfolding.taps, self.columns * copy.itemsize
-        shape = (self.groups, rows.stop - rows.start, self.kernel_rows * depth, self.columns)
+        shape = (self.groups, len(rows), self.kernel_rows * depth, self.columns)
         strides = (read.shape[1] * depth * line, stride * depth * line, line, copy.itemsize)
         return np.ndarray(shape, copy.dtype, copy, strides=strides)
 
-    def _like_bands(self, y: Array, rows: slice) -> Array:
+    def _like_bands(self, y: Array, rows: range) -> Array:
         """Some rows of an output, as (groups, bands, filters, columns)."""
-        bands = rows.stop - rows.start if self.by_rows else 1
-        return y[:, rows].reshape(self.groups, self.filters, bands, -1).swapaxes(1, 2)
+        part, bands = y[:, rows.start : rows.stop : rows.step], len(rows) if self.by_rows else 1
+        return part.reshape(self.groups, self.filters, bands, -1).swapaxes(1, 2)

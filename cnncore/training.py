@@ -187,6 +187,8 @@ def train_step(
 
 def _stop_if_diverging(step: int, losses: Array, update: Array) -> None:
     """Stopping well before the numbers overflow leaves weights that can still be looked at."""
+    if losses.dot(losses) < LARGEST_LOSS**2 and update.dot(update) < LARGEST_UPDATE**2:
+        return  # a vector's length bounds its largest entry, and is quicker to find
     loss, jump = float(losses.max()), float(np.abs(update).max())
     if loss < LARGEST_LOSS and jump < LARGEST_UPDATE:
         return

@@ -1,7 +1,7 @@
 """The sliding window behind convolution, pooling, receptive fields and explanations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
 from math import prod
 from types import EllipsisType
@@ -128,6 +128,8 @@ class Window:
 
     def fold(self, patches: Array) -> Array:
         """The transpose of `unfold`: add every tap's value onto the cell that it reads."""
+        if self.overlaps and len(self.size) > 1:
+            return self._fold_rows_first(patches)
         shape = (*patches.shape[: -2 * len(self.size) - 1], *self.padded, patches.shape[-1])
         padded = np.zeros(shape, patches.dtype)
         cells = self._view(padded)
@@ -138,6 +140,20 @@ class Window:
             else:
                 cells[part] = patches[part]
         return padded[self._interior]
+
+    def _fold_rows_first(self, patches: Array) -> Array:
+        """One axis at a time takes 5 + 5 additions for a 5×5 kernel, rather than 25."""
+        (down, along), axes = self.split, len(self.size)
+        rows = _move_axis(patches, -2 * axes - 1, -axes - 2)
+        folded = down.fold(rows.reshape(*rows.shape[:-axes], -1))
+        folded = folded.reshape(*folded.shape[:-1], *rows.shape[-axes:])
+        return along.fold(_move_axis(folded, -axes - 1, -2 * axes))
+
+    @cached_property
+    def split(self) -> tuple["Window", "Window"]:
+        """The window's first axis alone, and its other axes."""
+        fields = astuple(self)
+        return Window(*(each[:1] for each in fields)), Window(*(each[1:] for each in fields))
 
     def _view(self, padded: Array) -> Array:
         shape, strides = _layout(
@@ -181,6 +197,13 @@ def _layout(
         *by_stop,
         steps[-1],
     )
+
+
+def _move_axis(array: Array, source: int, destination: int) -> Array:
+    """`np.moveaxis`, whose checks take longer than a small fold does."""
+    order = list(range(array.ndim))
+    order.insert(destination % array.ndim, order.pop(source))
+    return array.transpose(order)
 
 
 def _both_sides(padding: object) -> tuple[int, int]:

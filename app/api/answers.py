@@ -18,6 +18,7 @@ from cnncore.arrays import Array
 Encoding = Literal["json", "float32", "int8"]
 Json = dict[str, Any]
 
+LITTLE_ENDIAN = {"float32": "<f4", "int8": "i1"}
 PATH_ESCAPES = str.maketrans({"%": "%25", "/": "%2F", "\\": "%5C", ":": "%3A"})
 
 
@@ -26,24 +27,23 @@ def tensor(array: Array, encoding: Encoding = "json") -> Json:
     shape = array.shape
     if array.dtype == bool:
         if encoding == "int8":
-            return _packed(array.astype(np.int8)) | {"scale": 1.0}
+            return _packed(array, "int8") | {"scale": 1.0}
         array = array.astype(np.int8)
     if encoding == "json" or array.dtype.kind != "f":
         return {"shape": shape, "values": np.ascontiguousarray(array) if shape else array[()]}
     if encoding == "float32":
-        return _packed(array.astype("<f4", copy=False))
+        return _packed(array, "float32")
     scale = float(np.abs(array).max(initial=0)) / 127 or 1.0
-    integers = np.rint(np.divide(array, scale, dtype=np.float64)).astype(np.int8)
-    return _packed(integers) | {"scale": scale}
+    return _packed(np.rint(array.astype(np.float64) * (1 / scale)), "int8") | {"scale": scale}
 
 
 def tensors(arrays: Mapping[str, Array], encoding: Encoding) -> Json:
     return {name: tensor(array, encoding) for name, array in arrays.items()}
 
 
-def _packed(array: Array) -> Json:
-    text = b64encode(array.tobytes()).decode()
-    return {"shape": array.shape, "dtype": array.dtype.name, "base64": text}
+def _packed(array: Array, dtype: str) -> Json:
+    text = b64encode(array.astype(LITTLE_ENDIAN[dtype], copy=False).tobytes()).decode()
+    return {"shape": array.shape, "dtype": dtype, "base64": text}
 
 
 def dump(content: Any) -> bytes:

@@ -75,7 +75,8 @@ def trace(
         size, "the answer would hold", "narrow it with layers, channels or max_side"
     )
     if request.format == "npz":
-        return npz(arrays | {"probabilities": run.trace.probabilities}, "trace.npz")
+        named = {npz_key(*path): array for path, array in arrays.items()}
+        return npz(named | {"probabilities": run.trace.probabilities}, "trace.npz")
     return Answer(_encode(answer, request.encoding))
 
 
@@ -163,11 +164,11 @@ def _some_weights(array: Array, channels: list[int] | None, max_inputs: int | No
     return array if channels is None else array[channels]
 
 
-def _arrays(part: Json, *path: str) -> Iterator[tuple[str, Array]]:
-    """Every array in an answer, under a key such as `conv1/parameters/weight`."""
+def _arrays(part: Json, *path: str) -> Iterator[tuple[tuple[str, ...], Array]]:
+    """Every array in an answer, with its path, such as conv1, parameters, weight."""
     for key, value in part.items():
         if isinstance(value, np.ndarray):
-            yield npz_key(*path, key), value
+            yield (*path, key), value
         elif isinstance(value, dict):
             yield from _arrays(value, *path, key)
         elif key == "layers":

@@ -40,7 +40,7 @@ class Triage:
     def __init__(self, build_app: Callable[[Settings], FastAPI], settings: Settings) -> None:
         self.build_app, self.settings = build_app, settings.model_dump_json()
         # Threads that compute side by side only fight over Python's lock, which halves their speed.
-        self.light = Lane(places=1, per_visitor=3, most_waiting=300, patience=2, longest_turn=0.015)
+        self.light = Lane(places=1, per_visitor=2, most_waiting=300, patience=2, longest_turn=0.015)
         self.heavy = Lane(places=1, per_visitor=1, most_waiting=32, patience=30)
         self._work: LRUCache[str, int] = LRUCache(10_000)
 

@@ -1,5 +1,6 @@
 """Max and average pooling, over windows or over whole maps."""
 
+from functools import cached_property
 from math import prod
 from typing import Any, ClassVar
 
@@ -61,12 +62,15 @@ class MaxPool(Pool):
     def _winners(self, record: Record) -> Array:
         """(C, taps, stops·N): true for exactly one tap of every window."""
         candidates: Array = record.kept
-        winners: Array = candidates == record.y.reshape(len(candidates), 1, -1)
-        decided = winners[:, 0].copy()
-        for tap in range(1, self.window.taps):
-            np.greater(winners[:, tap], decided, out=winners[:, tap])  # "and not", in one pass
-            decided |= winners[:, tap]
-        return winners
+        is_largest = candidates == record.y.reshape(len(candidates), 1, -1)
+        best_rank = (is_largest.view(np.uint8) * self._ranks).max(axis=1, keepdims=True)
+        return best_rank == self._ranks
+
+    @cached_property
+    def _ranks(self) -> Array:
+        """(taps, 1): an earlier tap ranks higher, and so wins a tie."""
+        taps = self.window.taps
+        return np.arange(taps, 0, -1, dtype=np.min_scalar_type(taps))[:, None]
 
     def selection(self, record: Record) -> Array:
         taps = record.kept.argmax(axis=1).reshape(len(record.y), -1, record.y.shape[-1])

@@ -13,12 +13,14 @@ const STEPS = 3;
 export function mountTeaching() {
   const element = h("div", { class: "stack tight teaching" });
   byId("input-panel").append(element);
-  let [shown, target] = ["", 0];
+  let shown = "";
+  let isChosen = false;
 
   async function teach() {
     await pause();
     const { trace } = store.state;
     if (!trace || trace.blank) return notify("Draw something first, then say what it is.");
+    const target = Number(element.querySelector("select")?.value);
     await train(STEPS, { teach: { input: nested(trace.activations[INPUT]), target } });
   }
 
@@ -27,12 +29,19 @@ export function mountTeaching() {
     const label = `Learn from this ${preparation.kind === "drawing" ? "drawing" : "input"}`;
     const key = JSON.stringify([classes, label]);
     if (key === shown) return;
-    [shown, target] = [key, 0];
+    [shown, isChosen] = [key, false];
     /** @type {[string, string][]} */
     const choices = classes?.map((name, index) => [String(index), name]) ?? [];
-    const picker = dropdown("It should say", choices, "0", (value) => {
-      target = Number(value);
+    const picker = dropdown("It should say", choices, "0", () => {
+      isChosen = true;
     });
     fill(element, classes && [picker, button(label, teach)]);
+  });
+  // Until the visitor picks a class, a stray click must not teach a wrong one.
+  store.watch(["trace"], ({ model, trace }) => {
+    const picker = element.querySelector("select");
+    if (!picker || isChosen || !trace?.exact || !trace.prediction) return;
+    const labelled = model.classes?.indexOf(trace.label ?? "") ?? -1;
+    picker.value = String(labelled < 0 ? trace.prediction.index : labelled);
   });
 }
