@@ -4,6 +4,7 @@ import argparse
 import errno
 import logging
 import os
+import signal
 import socket
 import sys
 import webbrowser
@@ -20,6 +21,8 @@ from . import housekeeping
 from .server import create_app
 from .settings import Settings
 from .store.database import StoreError
+
+SCREEN_VARIABLES = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}
 
 
 def main() -> None:
@@ -88,13 +91,11 @@ def serve(settings: Settings, open_browser: bool) -> None:
         "%d workers; the store is %s", settings.workers, settings.data_dir
     )
     # Without a screen, Python would start a text browser inside this terminal.
-    has_screen = sys.platform != "linux" or os.environ.keys() & {
-        "DISPLAY",
-        "WAYLAND_DISPLAY",
-        "BROWSER",
-    }
+    has_screen = sys.platform != "linux" or os.environ.keys() & SCREEN_VARIABLES
     if open_browser and has_screen:
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    # Uvicorn stops in good order and then raises the signal again, which would look like a crash.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

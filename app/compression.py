@@ -19,9 +19,8 @@ class _Responder(GZipResponder):
 
 def compress(app: ASGIApp) -> ASGIApp:
     async def compressing(scope: Scope, receive: Receive, send: Send) -> None:
-        wanted = scope["type"] == "http" and "gzip" in Headers(scope=scope).get(
-            "accept-encoding", ""
-        )
-        await (_Responder(app, SMALLEST_COMPRESSED) if wanted else app)(scope, receive, send)
+        accepted = Headers(raw=scope.get("headers", [])).get("accept-encoding", "")
+        handler = _Responder(app, SMALLEST_COMPRESSED) if "gzip" in accepted else app
+        await handler(scope, receive, send)
 
     return compressing

@@ -27,17 +27,13 @@ def models(library: Library, reissue: str | None) -> None:
 
 
 def disk(library: Library) -> None:
-    folder, stored, datasets = (
-        library.database.folder,
-        library.models.of_owner(),
-        library.datasets.of_owner(),
-    )
+    folder = library.database.folder
+    stored, datasets = library.models.of_owner(), library.datasets.of_owner()
     on_disk = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
     by_owner: Counter[str] = Counter()
-    for owner, size in [(each.owner, each.bytes) for each in stored] + [
-        (d.owner, d.bytes) for d in datasets
-    ]:
-        by_owner[owner] += size
+    for things in (stored, datasets, library.shares.of_owner()):
+        for each in things:
+            by_owner[each.owner] += each.bytes
     print(f"{folder}: {_size(on_disk)} on disk")
     print(f"{len(stored):,} models and {len(datasets):,} data sets, of {len(by_owner):,} owners")
     print(f"{_size(by_owner.total())} of the quota's {library.owners.total_quota_mb:,g} MB used")

@@ -13,7 +13,7 @@ from .weights import load_arrays
 
 
 class About(Schema):
-    """What a built-in model's recipe recorded."""
+    """What a built-in model's recipe recorded. Copies keep it, but for what was measured."""
 
     summary: str
     credit: str

@@ -215,12 +215,10 @@ def pytorch_code(graph: Graph) -> str:
     if graph.logits != graph.output:
         steps[-1] += "  # to train with nn.CrossEntropyLoss, leave this out"
 
-    axes = len(graph.input_shape) - 1
-    flips = any(node.options.get("flip") for node in nodes)
-    helper = (
+    flipped = {len(node.layer.input_shape) - 1 for node in nodes if node.options.get("flip")}
+    helper = "".join(
         TRUE_CONVOLUTION.format(axes=axes, kernel_axes=list(range(2, 2 + axes))) + "\n"
-        if flips
-        else ""
+        for axes in sorted(flipped)
     )
     used = {node.layer.type for node in nodes}
     helper += "".join(f"{code}\n" for layer_type, code in CLASSES.items() if layer_type in used)

@@ -20,9 +20,8 @@ def dump_arrays(groups: Mapping[str, Mapping[str, Array]]) -> bytes:
 
 def load_arrays(file: bytes) -> dict[str, Parameters]:
     groups: dict[str, Parameters] = {}
-    for name, array in sorted(
-        safetensors.numpy.load(file).items(), reverse=True
-    ):  # weight, then bias
+    weights_before_biases = sorted(safetensors.numpy.load(file).items(), reverse=True)
+    for name, array in weights_before_biases:
         group, _, key = name.rpartition(".")
         groups.setdefault(group, {})[key] = array
     return groups

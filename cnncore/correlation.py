@@ -17,7 +17,8 @@ from math import ceil, prod
 
 import numpy as np
 
-from .arrays import Array, aligned, contiguous
+from .arrays import Array
+from .memory import aligned, contiguous
 from .products import multiply, multiply_transposed
 from .window import Window
 

@@ -58,6 +58,8 @@ class Settings:
     """How strongly pictures are shifted, turned and zoomed at random. 1 is moderate."""
     frozen: Sequence[str] = ()
     """Layers whose parameters stay as they are."""
+    inference_mode: bool = False
+    """Run the layers as they run after training: no dropout, and batch norm's running averages."""
 
     def __post_init__(self) -> None:
         one_of("optimizer", self.optimizer, OPTIMISERS)
@@ -152,7 +154,9 @@ def train_step(
     learning = settings.learning_layers(network)
 
     x = batch_last(inputs, network.dtype)
-    outputs, records = passes.forward(graph, network.parameters, x, rng=rng)
+    outputs, records = passes.forward(
+        graph, network.parameters, x, rng=None if settings.inference_mode else rng
+    )
     losses, layer, error = score(graph, outputs, labels, settings.loss)
     deltas, gradients = passes.backward(
         graph, records, layer, error / len(labels), learning=learning, to_input=watched
@@ -170,16 +174,12 @@ def train_step(
     weights += update
     parameters = unpack(network, weights)
     for name, arrays in parameters.items():
-        if not graph.nodes[name].layer.statistics:
-            continue
-        measured = graph.nodes[name].layer.measured_statistics(records[name])
-        arrays.update(
-            measured if name in learning else {k: network.parameters[name][k] for k in measured}
-        )
-    trained, seen = (
-        Network(network.graph, parameters, dtype=network.dtype),
-        checkpoint.examples_seen + len(labels),
-    )
+        for key in graph.nodes[name].layer.statistics:
+            arrays[key] = network.parameters[name][key]
+        if name in learning and not settings.inference_mode:
+            arrays.update(graph.nodes[name].layer.measured_statistics(records[name]))
+    trained = Network(network.graph, parameters, dtype=network.dtype)
+    seen = checkpoint.examples_seen + len(labels)
     after = Checkpoint(trained, checkpoint.seed, checkpoint.step + 1, seen, memory)
     predictions = outputs[graph.logits].reshape(-1, len(labels)).argmax(axis=0)
     return Step(after, losses, predictions, gradient, update, outputs, deltas, records)

@@ -161,9 +161,10 @@ def change_model(
     token: Token,
 ) -> Answer:
     """Change your model's name, its classes' names, or how its input is prepared."""
-    card = owned_model(library, id, token).card
+    model = owned_model(library, id, token)
+    card = model.card
     changes = NewModel(**{**dict(request), "name": request.name or card.name})
-    library.models.change_card(id, _card(changes, Graph(card.architecture), card, library))
+    library.models.change_card(model, _card(changes, Graph(card.architecture), card, library))
     return Answer(describe(library, id))
 
 
@@ -174,14 +175,16 @@ def delete_model(id: ModelId, library: TheLibrary, token: Token) -> None:
 
 
 def _card(request: NewModel, graph: Graph, original: Card | None, library: Library) -> Card:
-    """What the request leaves open comes from its data set, then from the model that it copies."""
+    """What the request leaves open comes from its data set, then from the model that it copies.
+
+    Weights that are kept need their input prepared as before, whatever the data set.
+    """
     classes, preparation, dataset_id = request.classes, request.preparation, request.dataset
+    if original and not request.reset:
+        preparation = preparation or original.preparation
     if dataset_id:
-        dataset = _fitting_dataset(library, dataset_id, graph)
-        classes, preparation = (
-            classes or dataset.card.classes,
-            preparation or dataset.card.preparation,
-        )
+        given = _fitting_dataset(library, dataset_id, graph).card
+        classes, preparation = classes or given.classes, preparation or given.preparation
     if original:
         classes, preparation = classes or original.classes, preparation or original.preparation
     if classes is None and graph.logits != graph.output:
@@ -194,12 +197,14 @@ def _card(request: NewModel, graph: Graph, original: Card | None, library: Libra
         )
     preparation = preparation or (Photo() if is_picture_shape(graph.input_shape) else Values())
     preparation.check(graph.input_shape)
+    about = original.about if original else None
     return Card(
         name=request.name or (f"{original.name} (copy)"[-200:] if original else "Untitled network"),
         architecture=graph.to_dict(),
         preparation=preparation,
         classes=classes,
         dataset=dataset_id or (original.dataset if original else None),
+        about=about and about.model_copy(update={"measured": {}}),  # a copy may be trained on
     )
 
 

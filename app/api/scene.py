@@ -9,6 +9,7 @@ from pydantic import Field
 from cnncore import Gradients, Graph, InputError, Network, Trace
 from cnncore.arrays import Array
 from cnncore.checks import blame, index_within, one_of, real_array
+from cnncore.graph import INPUT
 from cnncore.warp import sampling_matrices, warp
 
 from ..hurry import take_time
@@ -92,6 +93,10 @@ class Transform(Schema):
             x = warp(x[None], matrix)[0]
             placement = _moved(placement, matrix[0], x.shape[1:])
         if self.noise:
+            if model.network.graph.first_with_slopes != INPUT:
+                raise InputError(
+                    "transform: this model looks words up, so its input takes no noise"
+                )
             low, high = value_range(model.card.preparation, x.shape)
             noise = np.random.default_rng(self.seed).standard_normal(x.shape, np.float32)
             x = x + self.noise * (high - low) * noise
@@ -118,7 +123,9 @@ class Run:
     trace: Trace
 
 
-class Scene(Variant):
+class Given(Schema):
+    """One input, in any of its forms."""
+
     input: Numbers | None = None
     """Exactly what the first layer gets. A single channel's axis may be left out."""
     image: File | None = None
@@ -131,6 +138,25 @@ class Scene(Variant):
     """An example from a data set."""
     centre: bool = True
     """Whether a drawing is cropped, scaled and centred."""
+
+    def prepare(self, library: Library, model: Model) -> tuple[Prepared, str | None]:
+        exactly_one(self, "input", "image", "audio", "text", "sample")
+        if self.input is not None:
+            return Prepared(from_values(model, self.input[None], "input")[0]), None
+        if self.text is not None:
+            shape = model.network.graph.input_shape
+            return model.card.preparation.from_text(self.text, shape), None
+        if self.audio is not None and model.card.preparation.kind != "sound":
+            raise InputError("audio: this model does not listen; give it another kind of input")
+        if self.sample is None:
+            return from_file(model, self.image or self.audio or b"", self.centre), None
+        dataset, split = library.dataset(self.sample.dataset), self.sample.split
+        run = dataset.run(split, self.sample.index, 1, "sample.index")
+        (x,), (label,) = from_dataset(model, dataset, split, run)
+        return Prepared(x), dataset.card.classes[label]
+
+
+class Scene(Given, Variant):
     transform: Transform | None = None
 
     def run(self, library: Library, model_id: str) -> Run:
@@ -148,22 +174,6 @@ class Scene(Variant):
             and graph.footprint + graph.parameter_count <= MOST_QUICK_VALUES
             and len(graph.nodes) + len(self.overwrite) + len(self.silence) <= MOST_QUICK_PARTS
         )
-
-    def prepare(self, library: Library, model: Model) -> tuple[Prepared, str | None]:
-        exactly_one(self, "input", "image", "audio", "text", "sample")
-        if self.input is not None:
-            return Prepared(from_values(model, self.input[None], "input")[0]), None
-        if self.text is not None:
-            shape = model.network.graph.input_shape
-            return model.card.preparation.from_text(self.text, shape), None
-        if self.audio is not None and model.card.preparation.kind != "sound":
-            raise InputError("audio: this model does not listen; give it another kind of input")
-        if self.sample is None:
-            return from_file(model, self.image or self.audio or b"", self.centre), None
-        dataset, split = library.dataset(self.sample.dataset), self.sample.split
-        run = dataset.run(split, self.sample.index, 1, "sample.index")
-        (x,), (label,) = from_dataset(model, dataset, split, run)
-        return Prepared(x), dataset.card.classes[label]
 
 
 class TargetedScene(Scene):

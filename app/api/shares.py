@@ -1,5 +1,6 @@
 """Links to share: a snapshot of the workspace, or the state of a lesson."""
 
+from dataclasses import replace
 from ipaddress import ip_address
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -11,6 +12,7 @@ from pydantic import Field
 from cnncore import InputError
 
 from .. import limits
+from ..datasets import built_in_datasets
 from ..library import Library, TheLibrary
 from ..schema import Name
 from ..settings import Settings
@@ -50,22 +52,29 @@ def share(
 ) -> Answer:
     """Store a snapshot that never changes, and give its `url` and `qr` code.
 
-    Whoever opens it can look, and can copy its model. `reachable` is false when the server knows
+    Whoever opens it can look, and can copy its model, but gets no data set of yours.
+    `reachable` is false when the server knows
     no address for itself that works on other computers.
     """
     if (new.model is None) == (new.page is None) or isinstance(sent.get("image"), bytes):
         raise InputError("give, as JSON, either 'model' with an input, or 'page'")
-    limits.SHARE.check(len(str(sent)), "the snapshot takes", "use a smaller input")
+    _check_size(sent)
     key = key_for_new_work(token)
     owner = library.owners.of(key)
     if new.model:
         model = new.run(library, new.model).model
+        content = {field: value for field, value in sent.items() if field != "step"}
+        # The id of a user's data set would let the recipient read every example in it.
+        if model.card.dataset not in built_in_datasets():
+            model = replace(model, card=model.card.model_copy(update={"dataset": None}))
+        if new.sample and new.sample.dataset not in built_in_datasets():
+            content |= {"sample": None, "input": new.prepare(library, model)[0].values.tolist()}
+            _check_size(content)
         name = (
             model.card.name
             if model.built_in
             else f"{model.card.name[:160]}, shared at step {model.step:,}"
         )
-        content = {field: value for field, value in sent.items() if field != "step"}
         share_id = library.shares.add(owner, name, content, model)
     else:
         share_id = library.shares.add(
@@ -91,6 +100,10 @@ def delete_share(id: ShareId, library: TheLibrary, token: Token) -> None:
 def invitation(request: Request) -> Answer:
     """The `url` and `qr` code that bring a class to this server."""
     return Answer(_link(request, ""))
+
+
+def _check_size(content: Json) -> None:
+    limits.SHARE.check(len(str(content)), "the snapshot takes", "use a smaller input")
 
 
 def _find(library: Library, share_id: str) -> tuple[str, Json]:

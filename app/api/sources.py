@@ -51,7 +51,7 @@ def exactly_one(request: Schema, *fields: str) -> None:
 
 def from_values(model: Model, batch: Array, field: str) -> Array:
     batch = model.network.check_batch(batch, field)
-    if model.card.about and model.card.preparation.bounded:
+    if model.built_in and model.card.about and model.card.preparation.bounded:
         low, high = value_range(model.card.preparation, batch.shape[1:])
         if batch.min() < low - (high - low) or batch.max() > high + (high - low):
             raise InputError(

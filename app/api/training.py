@@ -16,18 +16,18 @@ from .. import limits
 from ..datasets import Split
 from ..library import Library, TheLibrary
 from ..model import Model
-from ..schema import Index, Name, Numbers, Schema
+from ..schema import Index, Name, Schema
 from ..store.timeline import Timeline
 from ..training.course import Course, Method
 from ..training.evaluation import evaluate
 from ..training.plan import Plan
 from ..training.session import Session
 from ..training.slices import Job
+from ..training.teaching import gentle_plan
 from .access import Token, owned_model
 from .answers import Answer, Lines
 from .routing import ModelId, api_router
-from .scene import Scene
-from .sources import File
+from .scene import Given
 
 router = api_router("Training")
 
@@ -37,24 +37,24 @@ MISTAKES_PER_CELL = 12
 _being_trained: set[str] = set()
 
 
-class Lesson(Schema):
-    """One example of your own: its `input` or `image`, and its class."""
+class Taught(Given):
+    """One example of your own: its input, as for a trace, and its class."""
 
-    input: Numbers | None = None
-    image: File | None = None
-    centre: bool = True
     target: Index
 
 
 class CourseRequest(Plan):
-    teach: Lesson | None = None
-    """Learn from this one example, in place of the data set's batches."""
+    teach: Taught | None = None
+    """Learn from this one example, in place of the data set's batches. Omitted settings are then
+    gentle ones, and the model's own are kept for later."""
 
     def course(self, library: Library, model: Model) -> Course:
         earlier = Plan() if model.built_in else library.stored_model(model.id).plan
+        if (taught := self._taught(library, model)) and model.network.parameters:
+            earlier = gentle_plan(model.network, taught)
         method = Method(plan=self.over(earlier), preparation=model.card.preparation)
         dataset = library.dataset(model.card.dataset) if model.card.dataset else None
-        course = Course(method, dataset, self._taught(library, model))
+        course = Course(method, dataset, taught)
         course.check(model.network)
         return course
 
@@ -62,8 +62,7 @@ class CourseRequest(Plan):
         if self.teach is None:
             return None
         with blame("teach"):
-            fields = {name: getattr(self.teach, name) for name in ("input", "image", "centre")}
-            prepared, _ = Scene.model_construct(**fields).prepare(library, model)
+            prepared, _ = self.teach.prepare(library, model)
             target = whole("target", self.teach.target, 0, model.network.graph.output_size - 1)
         return Examples(np.array([prepared.values], np.float32), np.array([target]))
 

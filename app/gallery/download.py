@@ -28,9 +28,7 @@ class Download:
             self.outcome.set_result(None)
         except InputError as error:
             self.outcome.set_exception(error)
-        except (
-            Exception
-        ) as error:  # the client raises many kinds, from itself and from its HTTP library
+        except Exception as error:  # the client and its HTTP library raise many kinds
             reason = error.strerror if isinstance(error, OSError) and error.errno else None
             self.outcome.set_exception(
                 InputError(

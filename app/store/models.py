@@ -125,10 +125,11 @@ class Models:
             self._account(sql, model.id, model.owner)
         return True
 
-    def change_card(self, model_id: str, card: Card) -> None:
+    def change_card(self, model: StoredModel, card: Card) -> None:
         with self.database.transaction() as sql:
             query = f"UPDATE models SET card = ?, changed = {NOW} WHERE id = ?"
-            sql.execute(query, [card.model_dump_json(), model_id])
+            sql.execute(query, [card.model_dump_json(), model.id])
+            self._account(sql, model.id, model.owner)
 
     def delete(self, model_id: str) -> None:
         with self.database.transaction() as sql:

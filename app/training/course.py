@@ -44,7 +44,8 @@ class Course:
 
     @cached_property
     def settings(self) -> Settings:
-        return self.method.plan.settings()
+        # One example has no batch statistics, and must not replace those of all the others.
+        return replace(self.method.plan.settings(), inference_mode=bool(self.taught))
 
     def check(self, network: Network) -> None:
         """Refuse what cannot work before any step is taken."""

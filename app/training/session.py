@@ -67,7 +67,7 @@ class Session:
             self.model,
             self.saved.step,
             checkpoint,
-            course.method.plan,
+            self.model.plan if course.taught else course.method.plan,
             course.to_stretch(),
             progress.reports,
         ):

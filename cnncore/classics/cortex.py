@@ -55,9 +55,8 @@ class Cells:
         angles, offsets = np.meshgrid(ANGLES[:-1], sorted(np.arange(-4, 4.1, 0.5), key=abs))
         maps = self.simple_cells(bars(max(self.field.shape), angles, offsets))
         answers = maps[:, 0, maps.shape[2] // 2, maps.shape[3] // 2]
-        best = (
-            answers >= 0.995 * answers.max()
-        ).argmax()  # closer than that is only the pixel grid
+        # A smaller difference than this is only the pixel grid's doing.
+        best = (answers >= 0.995 * answers.max()).argmax()
         found = {"angle": angles, "offset": offsets, "answer": answers}
         return {name: float(values.flat[best]) for name, values in found.items()}
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
+from ..insight.sensitivity import relative_change
 from ..warp import sampling_matrices, warp
 from .fixed import filtered, pooled
 
@@ -36,12 +37,8 @@ def features(pictures: Array, filters: Array, size: int) -> dict[str, Array]:
 
 
 def change(before: Array, after: Array) -> float:
-    """‖after − before‖ / max(‖before‖, ‖after‖), averaged over a batch. 0 is no change."""
-    gap, *sizes = (
-        np.linalg.norm(each.reshape(len(each), -1), axis=1)
-        for each in (after - before, before, after)
-    )
-    return float(np.mean(gap / np.maximum(np.maximum(*sizes), 1e-30)))
+    """The relative change, averaged over a batch."""
+    return float(np.mean(list(map(relative_change, before, after))))
 
 
 def curves(pictures: Array, filters: Array, size: int, kind: str) -> dict[str, list[float]]:

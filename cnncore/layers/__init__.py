@@ -8,11 +8,11 @@ from .curves import ELU, GELU, Clip, Erf, HardSwish, LeakyReLU, Power, PReLU, So
 from .dense import Dense
 from .dropout import Dropout
 from .embedding import Embedding
-from .joins import Concat, Multiply
+from .joins import Add, Concat, Multiply
 from .pooling import AvgPool, GlobalAvgPool, GlobalMaxPool, MaxPool, Pad
 from .scale import Scale
 from .softmax import LogSoftmax, Softmax
-from .structure import Add, Flatten, Reshape
+from .structure import Flatten, Reshape
 
 _CLASSES: list[type[Layer]] = [
     Conv,

@@ -1,7 +1,8 @@
-"""Layers that join several inputs, each of which is wired to the output in its own way."""
+"""Layers that join several inputs."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import reduce
 from math import prod
 
 import numpy as np
@@ -9,7 +10,30 @@ import numpy as np
 from ..arrays import Array, Shape, show_shape
 from ..checks import InputError
 from ..window import PADDING
-from .base import Call, Layer, Links, Operands, Record
+from .base import Call, Cellwise, Layer, Links, Operands, Record
+
+
+class Add(Cellwise):
+    type = "add"
+    title = "Add"
+    summary = "Adds its inputs cell by cell, which lets a shortcut skip some layers."
+    rule = "sum"
+    joins = True
+
+    def __init__(self, *input_shapes: Shape) -> None:
+        if len(set(input_shapes)) > 1:
+            listed = " and ".join(map(show_shape, dict.fromkeys(input_shapes)))
+            raise InputError(f"its inputs must have one shape, but are {listed}")
+        super().__init__(input_shapes[0])
+
+    def forward(self, call: Call) -> tuple[Array, None]:
+        return reduce(np.add, call.inputs), None
+
+    def backward(self, record: Record, gradient: Array) -> list[Array]:
+        return [gradient] * len(record.inputs)
+
+    def slopes(self, record: Record) -> Array:
+        return np.array(1)
 
 
 class Join(Layer):

@@ -1,13 +1,12 @@
-"""Layers that rearrange or join values and have nothing to learn."""
+"""Layers that rearrange values and have nothing to learn."""
 
 from collections.abc import Sequence
-from functools import reduce
 from math import prod
 
 import numpy as np
 
-from ..arrays import Array, Shape, show_shape
-from ..checks import InputError, refuse, whole
+from ..arrays import Array, Shape
+from ..checks import refuse, whole
 from .base import Call, Cellwise, Record
 
 
@@ -44,26 +43,3 @@ class Reshape(Flatten):
         self.output_shape = tuple(whole("shape", size, most=prod(input_shape)) for size in shape)
         if prod(self.output_shape) != prod(input_shape):
             raise refuse("shape", f"one that holds its {prod(input_shape):,} inputs", shape)
-
-
-class Add(Cellwise):
-    type = "add"
-    title = "Add"
-    summary = "Adds its inputs cell by cell, which lets a shortcut skip some layers."
-    rule = "sum"
-    joins = True
-
-    def __init__(self, *input_shapes: Shape) -> None:
-        if len(set(input_shapes)) > 1:
-            listed = " and ".join(map(show_shape, dict.fromkeys(input_shapes)))
-            raise InputError(f"its inputs must have one shape, but are {listed}")
-        super().__init__(input_shapes[0])
-
-    def forward(self, call: Call) -> tuple[Array, None]:
-        return reduce(np.add, call.inputs), None
-
-    def backward(self, record: Record, gradient: Array) -> list[Array]:
-        return [gradient] * len(record.inputs)
-
-    def slopes(self, record: Record) -> Array:
-        return np.array(1)

@@ -1,7 +1,8 @@
 /** Trade the class code, from the address's fragment or typed, for a cookie. */
 
 import { ROOT } from "./lib/api.js";
-import { byId, fill, h } from "./lib/dom.js";
+import { byId, fill } from "./lib/dom.js";
+import { warning } from "./lib/prose.js";
 import "./lib/theme.js";
 
 /** @param {string} code */
@@ -22,8 +23,7 @@ async function join(code) {
 }
 
 /** @param {Error} error */
-const showProblem = (error) =>
-  fill(byId("join-status"), h("p", { class: "problem" }, error.message));
+const showProblem = (error) => fill(byId("join-status"), warning(error.message));
 
 byId("join").addEventListener("submit", (/** @type {Event} */ event) => {
   event.preventDefault();

@@ -59,7 +59,7 @@ def test_three_drawings_a_class_train_a_network_that_reads_a_fourth(page):
 def test_a_zip_becomes_a_data_set_and_a_network(page):
     press(page, "My data")
     file = zipped(two_classes("pets/") | {"pets/cat/notes.txt": b"hello"})
-    page.locator("#data-file").set_input_files(
+    page.locator("#choose-data-file").set_input_files(
         {"name": "pets.zip", "mimeType": "application/zip", "buffer": file}
     )
     expect(page.locator("#upload-status")).to_contain_text("4 training and 2 test examples")

@@ -3,7 +3,8 @@
 import { ApiError, ask, send } from "../lib/api.js";
 import { button, codeBlock } from "../lib/controls.js";
 import { byId, fill, h } from "../lib/dom.js";
-import { keepKey, ownerKey } from "../workspace/owner.js";
+import { createOwned, ownerKey } from "../lib/owner.js";
+import { warning } from "../lib/prose.js";
 
 /** @import { Children } from "../lib/dom.js" */
 
@@ -24,7 +25,7 @@ async function showLink(coming, describe) {
     const link = await coming;
     fill(
       body,
-      !link.reachable && h("p", { class: "problem" }, UNREACHABLE),
+      !link.reachable && warning(UNREACHABLE),
       h("img", { class: "qr", src: link.qr, alt: "The link as a QR code" }),
       codeBlock(link.url),
       link.class_code && h("p", {}, "Class code: ", h("b", {}, link.class_code)),
@@ -32,7 +33,7 @@ async function showLink(coming, describe) {
     );
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    fill(body, h("p", { class: "problem" }, error.message));
+    fill(body, warning(error.message));
   }
 }
 
@@ -64,11 +65,8 @@ export const showInvitation = () =>
 
 /** @param {() => object} snapshot The body for POST /shares. */
 export function mountSharing(snapshot) {
-  async function create() {
-    const link = await ask({ path: "/shares", body: snapshot(), token: ownerKey() });
-    keepKey(link.token);
-    return link;
-  }
-  byId("share-button").addEventListener("click", () => showLink(create(), snapshotNote));
+  byId("share-button").addEventListener("click", () =>
+    showLink(createOwned("/shares", snapshot()), snapshotNote),
+  );
   byId("invite").addEventListener("click", showInvitation);
 }

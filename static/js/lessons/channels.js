@@ -3,8 +3,7 @@
 import { figure, mapsFigure, pictureOf } from "../figures/figure.js";
 import { fill, h } from "../lib/dom.js";
 import { count, showShape } from "../lib/format.js";
-import { largestMagnitude, range, row, sizeOf } from "../lib/tensor.js";
-import { reshaped } from "../workspace/inspector/pieces.js";
+import { largestMagnitude, range, reshaped, row, sizeOf } from "../lib/tensor.js";
 import { FOUR_BY_FOUR } from "./examples.js";
 import { ArrayEditor } from "./kit/array-editor.js";
 import { listAt, numbers, sign } from "./kit/cells.js";

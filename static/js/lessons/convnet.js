@@ -2,8 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { show } from "../lib/format.js";
-import { range, sizeOf } from "../lib/tensor.js";
-import { reshaped } from "../workspace/inspector/pieces.js";
+import { range, reshaped, sizeOf } from "../lib/tensor.js";
 import { within } from "./kit/arrays.js";
 import { listAt, markKey, numbers, sign } from "./kit/cells.js";
 import { line } from "./kit/fields.js";

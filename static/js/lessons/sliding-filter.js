@@ -3,8 +3,7 @@
 import { mapsFigure } from "../figures/figure.js";
 import { fill } from "../lib/dom.js";
 import { showShape } from "../lib/format.js";
-import { range, sum } from "../lib/tensor.js";
-import { reshaped } from "../workspace/inspector/pieces.js";
+import { range, reshaped, sum } from "../lib/tensor.js";
 import { FILTER, FIVE_BY_FIVE, FOUR_BY_FOUR } from "./examples.js";
 import { ArrayEditor } from "./kit/array-editor.js";
 import { shapeOf } from "./kit/arrays.js";

@@ -3,8 +3,7 @@
 import { figure } from "../figures/figure.js";
 import { byId, fill, h } from "../lib/dom.js";
 import { count, counted, showShape } from "../lib/format.js";
-import { largestMagnitude, range } from "../lib/tensor.js";
-import { reshaped } from "../workspace/inspector/pieces.js";
+import { largestMagnitude, range, reshaped } from "../lib/tensor.js";
 import { neurons } from "./drawings/neurons.js";
 import { FILTER, FOUR_BY_FOUR } from "./examples.js";
 import { ArrayEditor } from "./kit/array-editor.js";

@@ -4,9 +4,13 @@ import { API } from "./api.js";
 
 /** @import { Call } from "./api.js" */
 
+/** A snippet may be pasted anywhere, so it reads the class code from a variable. */
+const needsCode = document.documentElement.hasAttribute("data-needs-code");
+
 /** @param {Call} call */
 export function asCurl({ path, body }) {
-  const address = `'${(API + path).replaceAll("'", "%27")}'`;
+  const code = needsCode ? ` -H "X-Class-Code: \${CLASS_CODE:?set it to the class code}"` : "";
+  const address = `'${(API + path).replaceAll("'", "%27")}'${code}`;
   if (!body) return `curl ${address}`;
   // The shell expands nothing in a quoted here-document, and one line of JSON cannot end it.
   const options = "-H 'Content-Type: application/json' --data-binary @-";
@@ -20,9 +24,13 @@ export function asPython({ path, body, streams }) {
   );
   return [
     "import json",
-    "from urllib.request import urlopen",
+    ...(needsCode ? ["import os"] : []),
+    `from urllib.request import ${needsCode ? "Request, " : ""}urlopen`,
     "",
     `url = ${JSON.stringify(API + path)}`,
+    ...(needsCode
+      ? ['url = Request(url, headers={"X-Class-Code": os.environ["CLASS_CODE"]})']
+      : []),
     ...(body ? ["body = {", ...fields, "}"] : []),
     `with urlopen(url${body ? ", json.dumps(body).encode()" : ""}) as response:`,
     `    answer = ${streams ? "[json.loads(line) for line in response][-1]" : "json.load(response)"}`,

@@ -44,6 +44,14 @@ export const unravel = (flat, shape) =>
   shape.map((side, axis) => Math.floor(flat / sizeOf(shape.slice(axis + 1))) % side);
 
 /**
+ * The same values under another shape.
+ * @param {Tensor} tensor
+ * @param {number[]} [shape] By default, that of a single map.
+ * @returns {Tensor}
+ */
+export const reshaped = (tensor, shape = [1, ...tensor.shape]) => ({ shape, data: tensor.data });
+
+/**
  * `tensor[start:end]` along the first axis.
  * @param {Tensor} tensor
  * @param {number} start

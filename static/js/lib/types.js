@@ -14,7 +14,7 @@
  * @property {string} title
  * @property {string} summary
  * @property {string[]} inputs
- * @property {"mixing" | "channelwise" | "cellwise" | "reshaping"} wiring
+ * @property {"mixing" | "channelwise" | "cellwise" | "reshaping" | "lookup"} wiring
  * @property {string} rule
  * @property {number[]} output_shape
  * @property {Record<string, number[]>} parameter_shapes
@@ -34,13 +34,32 @@
  * @property {string[]} frozen
  * @property {number | null} train_examples
  *
+ * @typedef {object} Preparation
+ * @property {string} kind
+ * @property {number} [scale]
+ * @property {number[]} [mean]
+ * @property {number[]} [std]
+ * @property {boolean} [bgr]
+ * @property {string[]} [vocabulary]
+ *
+ * @typedef {object} About
+ * @property {string} summary
+ * @property {string} credit
+ * @property {string} limits
+ * @property {Record<string, number>} measured
+ * @property {string} application
+ * @property {string | null} published
+ * @property {string | null} samples
+ * @property {string | null} warning
+ * @property {string | null} attribution
+ *
  * @typedef {object} Model
  * @property {string} id
  * @property {string} name
  * @property {boolean} built_in
  * @property {number} step
  * @property {number[]} input_shape
- * @property {{kind: string, mean?: number[], std?: number[]}} preparation
+ * @property {Preparation} preparation
  * @property {string[] | null} classes
  * @property {string | null} dataset
  * @property {number} parameter_count
@@ -48,7 +67,7 @@
  * @property {{input_shape: number[], layers: any[]}} architecture
  * @property {Settings} settings
  * @property {{seed?: number, initialisation?: string} | null} origin
- * @property {{summary: string, credit: string, limits: string, measured: Record<string, number>} | null} about
+ * @property {About | null} about
  *
  * @typedef {object} Term
  * @property {string} layer

@@ -4,6 +4,8 @@
  */
 
 import { ApiError, ask } from "../lib/api.js";
+import { givenIn } from "./calls.js";
+import { gameAfter } from "./gallery/starts.js";
 import { fits } from "./layers.js";
 import { notify, report } from "./notices.js";
 import { DEFAULT_MODEL, fetchModel, openModel } from "./opening.js";
@@ -73,10 +75,13 @@ function fromQuery(query) {
  */
 async function fromShare(id) {
   const { content } = await ask({ path: `/shares/${encodeURIComponent(id)}` });
-  const { model, sample, image, input, centre, transform, silence, overwrite } = content;
+  const { model, image, centre, transform, silence, overwrite } = content;
   const view = new URLSearchParams(content.view);
   const picture = image && (image.startsWith("data:") ? image : `data:;base64,${image}`);
-  const source = { sample, image: picture, input, drawn: view.has("drawn") };
+  const [opening, ...actions] = view.get("game")?.split(",").map(Number) ?? [];
+  const source = view.has("game")
+    ? await gameAfter({ opening, actions })
+    : { ...givenIn({ ...content, image: picture }), drawn: view.has("drawn") };
   const whatIfs = {
     transform: transform ?? {},
     silence: silence ?? [],

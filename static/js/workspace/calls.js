@@ -1,8 +1,7 @@
 /** Turn the workspace's state into API calls. Defaults are left out, so exported calls stay short. */
 
 /** @import { Call } from "../lib/api.js" */
-/** @import { AnySource } from "./gallery/types.js" */
-/** @import { State } from "./state.js" */
+/** @import { Given, State } from "./state.js" */
 
 /** @type {(keyof State)[]} What decides the weights. */
 export const WEIGHT_KEYS = ["model", "step", "silence", "overwrite", "connection"];
@@ -28,6 +27,16 @@ export function modelCall({ model, step, silence, overwrite }, route, fields = {
 }
 
 /**
+ * The fields that give the API its input. Only one of them is ever set.
+ * @param {Given} source
+ * @returns {Given}
+ */
+export function givenIn({ sample, image, audio, text, input }) {
+  const fields = Object.entries({ sample, image, audio, text, input });
+  return Object.fromEntries(fields.filter(([, value]) => (value ?? null) !== null));
+}
+
+/**
  * A call about the current input.
  * @param {State} state
  * @param {string} route
@@ -35,15 +44,11 @@ export function modelCall({ model, step, silence, overwrite }, route, fields = {
  */
 export function sceneCall(state, route, fields = {}) {
   const { source, centre, transform } = state;
-  const { sample, image, audio, text, input } = /** @type {AnySource} */ (source);
-  const given = Object.entries({ sample, image, audio, text, input }).find(
-    ([, value]) => value !== undefined,
-  );
   return modelCall(state, route, {
     ...fields,
     ...(!centre && { centre }),
     ...(Object.keys(transform).length > 0 && { transform }),
-    ...(given && { [given[0]]: given[1] }),
+    ...givenIn(source),
   });
 }
 

@@ -14,9 +14,11 @@ function snapshot() {
   const { state } = store;
   const { encoding: _, ...scene } = sceneCall(state, "trace").body;
   const view = new URLSearchParams(toQuery(state));
-  // The original's id would let the recipient follow its later training.
-  for (const key of ["model", "step", "side"]) view.delete(key);
-  if (state.source.drawn) view.set("drawn", "yes");
+  // The original's id, or its data set's, would let the recipient see more than was shared.
+  for (const key of ["model", "sample", "step", "side"]) view.delete(key);
+  const { drawn, game } = state.source;
+  if (drawn) view.set("drawn", "yes");
+  if (game) view.set("game", [game.opening, ...game.actions].join());
   return { ...scene, model: state.model.id, view: String(view) };
 }
 

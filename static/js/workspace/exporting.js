@@ -6,16 +6,21 @@ import { button, codeBlock, segmented } from "../lib/controls.js";
 import { byId, download, fill, h } from "../lib/dom.js";
 import { asCurl, asPython } from "../lib/snippets.js";
 import { objectiveOf, sceneCall } from "./calls.js";
+import { isLarge } from "./layers.js";
 import { report } from "./notices.js";
 import { store } from "./state.js";
 
 /** @import { Call } from "../lib/api.js" */
 
-const EVERYTHING = ["activations", "selections", "parameters", "gradients", "parameter_gradients"];
+const MAPS = ["activations", "selections", "gradients"];
 const WRITERS = { curl: asCurl, python: asPython };
 
 async function downloadTrace() {
-  const fields = { include: EVERYTHING, ...objectiveOf(store.state), format: "npz" };
+  // A large network's weights and their gradients would pass the limit on an answer's size.
+  const include = isLarge(store.state.model)
+    ? MAPS
+    : [...MAPS, "parameters", "parameter_gradients"];
+  const fields = { include, ...objectiveOf(store.state), format: "npz" };
   const response = await send(sceneCall(store.state, "trace", fields));
   download(await response.blob(), "trace.npz");
 }

@@ -3,7 +3,6 @@
 import { sizeOf } from "../lib/tensor.js";
 
 /** @import { Layer, Model, Place } from "../lib/types.js" */
-/** @import { Preparation } from "./gallery/types.js" */
 
 export const INPUT = "input";
 
@@ -129,7 +128,7 @@ export const valuesActions = (model) => model.preparation.kind === "game";
  * @returns {{palette: "ink" | "values", limit?: number}}
  */
 export function valueColours(model, layer) {
-  const { scale = 1, mean = [0], std = [1] } = /** @type {Preparation} */ (model.preparation);
+  const { scale = 1, mean = [0], std = [1] } = model.preparation;
   const plain =
     (takesPictures(model) || valuesActions(model)) &&
     scale === 1 &&

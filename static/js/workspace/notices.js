@@ -3,6 +3,7 @@
 import { ApiError, ROOT } from "../lib/api.js";
 import { iconButton } from "../lib/controls.js";
 import { byId, fill, h } from "../lib/dom.js";
+import { warning } from "../lib/prose.js";
 import { sleep } from "../lib/tasks.js";
 import { store } from "./state.js";
 
@@ -23,6 +24,15 @@ export function report(error) {
   else if (error.status === 0) reconnect("The server cannot be reached.");
   else if (error.status === 503 && error.message.includes("busy")) reconnect("The server is busy.");
   else notify(error.message);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {unknown} error
+ */
+export function showFailure(element, error) {
+  if (error instanceof ApiError && error.status) fill(element, warning(error.message));
+  else report(error);
 }
 
 /** @param {string} cause */

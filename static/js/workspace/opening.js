@@ -3,12 +3,11 @@
 import { ask } from "../lib/api.js";
 import { byId, contextOf, h } from "../lib/dom.js";
 import { nested, sizeOf } from "../lib/tensor.js";
-import { aboutOf, fetchSamples, samplesOf } from "./gallery/starts.js";
+import { fetchSamples, samplesOf } from "./gallery/starts.js";
 import { fits, layerNamed, takesPictures } from "./layers.js";
 import { DEFAULTS, NO_WHAT_IFS, store } from "./state.js";
 
 /** @import { Model } from "../lib/types.js" */
-/** @import { AnySource } from "./gallery/types.js" */
 /** @import { Selection, Source, State } from "./state.js" */
 
 /** The operator's own model, if the server was started with one. */
@@ -44,7 +43,7 @@ function firstSource(model) {
 
 /**
  * @param {Model} model
- * @param {AnySource} source
+ * @param {Source} source
  */
 function suits(model, { sample, image, audio, text, input }) {
   const { kind } = model.preparation;
@@ -74,7 +73,7 @@ export function openModel(model, wanted = {}) {
   const { trace, reach, heat, dead, hover, step } = DEFAULTS;
   const isNew = model.id !== store.state.model?.id;
   const { source, selection, target = null } = wanted;
-  const attribution = aboutOf(model)?.attribution;
+  const attribution = model.about?.attribution;
   const outputs = sizeOf(model.layers.at(-1)?.output_shape ?? []);
   store.set({
     ...(isNew && { ...NO_WHAT_IFS, trace, reach, heat, dead, hover, step }),

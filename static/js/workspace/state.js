@@ -1,4 +1,4 @@
-/** Everything that the workspace shows. Panels read it, change it, and never call each other. */
+/** Everything that the workspace shows. Panels read it and change it. */
 
 import { Store } from "../lib/store.js";
 
@@ -6,7 +6,9 @@ import { Store } from "../lib/store.js";
 
 /**
  * @typedef {Place & {weight?: number[]}} Selection A unit, and perhaps one of its weights.
- * @typedef {{sample?: Sample, image?: string, input?: any, drawn?: boolean, at?: number}} Source
+ * @typedef {{sample?: Sample, image?: string, audio?: string, text?: string, input?: any}} Given
+ * @typedef {{opening: number, actions: number[], reward: number, over: boolean}} Game
+ * @typedef {Given & {game?: Game, drawn?: boolean, at?: number}} Source
  * @typedef {{down?: number, right?: number, degrees?: number, scale?: number, noise?: number}} Transform
  * @typedef {{layer: string, parameter: string, index: number[], values: any}} Overwrite
  * @typedef {"activations" | "gradients" | "parameters" | "parameter_gradients"} View
@@ -18,6 +20,9 @@ import { Store } from "../lib/store.js";
  * @property {boolean} blank
  * @property {number[][]} [placement]
  * @property {string} [label]
+ * @property {Tensor} [wave]
+ * @property {string[]} [words]
+ * @property {number} [unread]
  * @property {Prediction} [prediction]
  * @property {number} [target]
  * @property {number} [loss]

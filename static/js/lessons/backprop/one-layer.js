@@ -1,8 +1,7 @@
 /** One convolution's gradients, from a δ that the reader gives. */
 
 import { fill, h } from "../../lib/dom.js";
-import { range } from "../../lib/tensor.js";
-import { reshaped } from "../../workspace/inspector/pieces.js";
+import { range, reshaped } from "../../lib/tensor.js";
 import { FILTER, FOUR_BY_FOUR } from "../examples.js";
 import { ArrayEditor } from "../kit/array-editor.js";
 import { numbers, sign } from "../kit/cells.js";

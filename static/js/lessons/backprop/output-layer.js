@@ -2,8 +2,7 @@
 
 import { fill, h } from "../../lib/dom.js";
 import { show } from "../../lib/format.js";
-import { range, unravel } from "../../lib/tensor.js";
-import { reshaped } from "../../workspace/inspector/pieces.js";
+import { range, reshaped, unravel } from "../../lib/tensor.js";
 import { within } from "../kit/arrays.js";
 import { numbers, sign } from "../kit/cells.js";
 import { line } from "../kit/fields.js";

@@ -3,8 +3,8 @@
 import { button } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { show } from "../../lib/format.js";
+import { table } from "../../lib/prose.js";
 import { nested, range, sum } from "../../lib/tensor.js";
-import { table } from "../../workspace/inspector/pieces.js";
 import { within } from "../kit/arrays.js";
 import { numbers, withoutDust } from "../kit/cells.js";
 import { line, numberField } from "../kit/fields.js";

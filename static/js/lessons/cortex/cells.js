@@ -3,8 +3,7 @@
 import { mapsFigure } from "../../figures/figure.js";
 import { button } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
-import { range, unravel } from "../../lib/tensor.js";
-import { reshaped } from "../../workspace/inspector/pieces.js";
+import { range, reshaped, unravel } from "../../lib/tensor.js";
 import { sign } from "../kit/cells.js";
 import { chart, marker, meter, zip } from "../kit/chart.js";
 import { line, rangeField } from "../kit/fields.js";

@@ -1,11 +1,11 @@
 /** The bicycle finder at work on one picture, generated or drawn. */
 
 import { figure, mapsFigure, pictureOf } from "../../figures/figure.js";
+import { Pad } from "../../figures/pad.js";
 import { button } from "../../lib/controls.js";
 import { fill, h, svg } from "../../lib/dom.js";
 import { probability } from "../../lib/format.js";
-import { Pad } from "../../workspace/input/pad.js";
-import { reshaped } from "../../workspace/inspector/pieces.js";
+import { reshaped } from "../../lib/tensor.js";
 import { choiceField, line, rangeField, switchField } from "../kit/fields.js";
 import { evaluate } from "../kit/maths.js";
 import { above, experiment, slot, stage } from "../kit/stage.js";

@@ -3,8 +3,8 @@
 import { button } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, percent, show } from "../../lib/format.js";
+import { table } from "../../lib/prose.js";
 import { largestMagnitude, range } from "../../lib/tensor.js";
-import { table } from "../../workspace/inspector/pieces.js";
 import { listAt } from "../kit/cells.js";
 import { chart, marker, SHARES, zip } from "../kit/chart.js";
 import { line, rangeField } from "../kit/fields.js";

@@ -5,8 +5,8 @@ import { codeBlock, dropdown } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { count, counted, showShape } from "../../lib/format.js";
 import { newestWins } from "../../lib/tasks.js";
-import { showFailure } from "../inspector/live.js";
-import { report } from "../notices.js";
+import { sizeOf } from "../../lib/tensor.js";
+import { report, showFailure } from "../notices.js";
 import { store } from "../state.js";
 import { createAndOpen, myWork } from "../training/copies.js";
 import { fetchStartingPoints } from "../training/experiments.js";
@@ -22,13 +22,14 @@ import { layerRow } from "./layer-row.js";
 /** @typedef {{name: string, dataset: string | null, seed: number, initialisation: string, architecture: {input_shape: number[], layers: Draft[]}}} Design */
 
 /** @type {Record<string, number>} What a newly added layer gets for the options that it must have. */
-const FIRST_VALUES = { filters: 8, kernel: 3, units: 32 };
+const FIRST_VALUES = { filters: 8, kernel: 3, units: 32, padding: 1, words: 1000, channels: 8 };
 
 /** @type {{types: LayerType[], networks: StartingPoint[], datasets: Dataset[]}} */
 let catalogue;
 /** @type {Design} */
 let design;
 let designedFrom = "";
+let outputs = 0;
 /** @type {ReturnType<typeof layerRow>[]} */
 let rows = [];
 
@@ -71,6 +72,7 @@ const check = newestWins(
     });
     for (const [i, row] of checked.entries())
       row.showResult(layers[i], problem?.index === i ? problem.message : undefined);
+    outputs = sizeOf(layers.at(-1)?.output_shape ?? []);
     byId("design-create").disabled = Boolean(problem);
     const totals = problem
       ? problem.message
@@ -192,9 +194,17 @@ export async function openDesigner(dataset) {
   byId("design").showModal();
 }
 
+/** While the design reads what the open model does, it prepares and names things the same way. */
+function inherited() {
+  const { dataset, input_shape, preparation, classes } = store.state.model;
+  const isAlike =
+    dataset === design.dataset && String(input_shape) === String(design.architecture.input_shape);
+  return isAlike && { preparation, ...(classes?.length === outputs && { classes }) };
+}
+
 async function create() {
   await pause();
-  await createAndOpen({ ...design, name: design.name.trim() || undefined });
+  await createAndOpen({ ...design, ...inherited(), name: design.name.trim() || undefined });
   byId("design").close();
   showTraining("curves");
 }

@@ -3,6 +3,7 @@
 import { checkbox, iconButton } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, showShape } from "../../lib/format.js";
+import { warning } from "../../lib/prose.js";
 
 /** @import { Layer } from "../../lib/types.js" */
 
@@ -137,7 +138,7 @@ export function layerRow(draft, type, on) {
       facts,
       cells?.map((text) => h("span", {}, text)),
     );
-    fill(problem, message && h("p", { class: "problem" }, message));
+    fill(problem, message && warning(message));
   }
   return { element, showResult };
 }

@@ -1,15 +1,14 @@
 /** Data of one's own: draw a few examples of each class, or upload a zip or an .npz. */
 
-import { ask } from "../../lib/api.js";
+import { Pad } from "../../figures/pad.js";
 import { button, iconButton } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { count, counted, showShape } from "../../lib/format.js";
+import { createOwned } from "../../lib/owner.js";
+import { note, warning } from "../../lib/prose.js";
 import { remembered } from "../../lib/storage.js";
-import { Pad } from "../input/pad.js";
-import { showFailure } from "../inspector/live.js";
-import { note } from "../inspector/pieces.js";
-import { report } from "../notices.js";
-import { keepKey, ownerKey } from "../owner.js";
+import { onFileChosen } from "../input/files.js";
+import { report, showFailure } from "../notices.js";
 import { createAndOpen } from "../training/copies.js";
 import { fetchStartingPoints } from "../training/experiments.js";
 import { showTraining } from "../training/run.js";
@@ -29,16 +28,6 @@ const classes =
 
 function saveDraft() {
   remembered.convscopeDrawings = JSON.stringify(classes);
-}
-
-/**
- * @param {string} path
- * @param {unknown} body
- */
-async function createDataset(path, body) {
-  const { token, ...dataset } = await ask({ path, body, token: ownerKey() });
-  keepKey(token);
-  return dataset;
 }
 
 /** @param {Pad} pad */
@@ -112,7 +101,7 @@ function whatIsMissing() {
 
 async function trainOnDrawings() {
   const missing = whatIsMissing();
-  if (missing) return fill(byId("drawn-status"), h("p", { class: "problem" }, missing));
+  if (missing) return fill(byId("drawn-status"), warning(missing));
   const name = classes
     .map((each) => each.name.trim())
     .join(", ")
@@ -121,7 +110,7 @@ async function trainOnDrawings() {
     each.images.map((image) => ({ label: each.name.trim(), image })),
   );
   const [dataset, { networks }] = await Promise.all([
-    createDataset("/datasets", { name, kind: "drawing", examples }),
+    createOwned("/datasets", { name, kind: "drawing", examples }),
     fetchStartingPoints(),
     pause(),
   ]);
@@ -140,7 +129,7 @@ async function upload(file) {
   const status = byId("upload-status");
   fill(status, h("progress", { "aria-label": `Reading ${file.name}` }));
   const name = file.name.replace(/\.\w+$/, "").slice(0, 200) || file.name;
-  const dataset = await createDataset(
+  const dataset = await createOwned(
     `/datasets/import?${new URLSearchParams({ name, kind: byId("data-kind").value })}`,
     file,
   );
@@ -179,11 +168,7 @@ export function mountOwnData() {
   byId("train-on-drawings").addEventListener("click", () =>
     trainOnDrawings().catch((error) => showFailure(byId("drawn-status"), error)),
   );
-  const chooser = byId("data-file");
-  byId("choose-data").addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", () => {
-    if (chooser.files[0])
-      upload(chooser.files[0]).catch((error) => showFailure(byId("upload-status"), error));
-    chooser.value = "";
-  });
+  onFileChosen("choose-data", (file) =>
+    upload(file).catch((error) => showFailure(byId("upload-status"), error)),
+  );
 }

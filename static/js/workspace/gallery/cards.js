@@ -4,12 +4,12 @@ import { follow } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { counted, percent } from "../../lib/format.js";
-import { showFailure } from "../inspector/live.js";
-import { note } from "../inspector/pieces.js";
+import { note, warning } from "../../lib/prose.js";
+import { showFailure } from "../notices.js";
 import { DEFAULT_MODEL, fetchModel, openModel } from "../opening.js";
 import { store } from "../state.js";
 
-/** @import { About } from "./types.js" */
+/** @import { About } from "../../lib/types.js" */
 
 /**
  * @typedef {object} Entry
@@ -60,7 +60,7 @@ function card(entry) {
     ),
     bytes_to_fetch !== null && button(offer, choose),
     status,
-    about?.warning && h("p", { class: "problem" }, about.warning),
+    about?.warning && warning(about.warning),
     note(`${size}. `, about?.limits),
     about && note(about.credit),
   );

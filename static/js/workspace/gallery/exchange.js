@@ -1,11 +1,11 @@
 /** Bring a model in as an ONNX file, and take the open one away as one. */
 
-import { ask, send } from "../../lib/api.js";
+import { send } from "../../lib/api.js";
 import { byId, download } from "../../lib/dom.js";
+import { createOwned } from "../../lib/owner.js";
 import { onFileChosen } from "../input/files.js";
 import { dismiss, notify, report } from "../notices.js";
 import { fetchModel, openModel } from "../opening.js";
-import { keepKey, ownerKey } from "../owner.js";
 import { store } from "../state.js";
 import { openModelSettings } from "./model-settings.js";
 
@@ -18,8 +18,7 @@ export async function importModel(file) {
   notify(`Reading ${file.name}…`);
   const name = file.name.replace(MODEL_FILE, "").slice(0, 200);
   const path = `/models/import?${new URLSearchParams({ name })}`;
-  const { id, token } = await ask({ path, body: file, token: ownerKey() });
-  keepKey(token);
+  const { id } = await createOwned(path, file);
   const model = await fetchModel(id);
   dismiss();
   openModel(model);

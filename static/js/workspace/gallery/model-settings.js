@@ -3,14 +3,14 @@
 import { ApiError, ask } from "../../lib/api.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
+import { createOwned, ownerKey } from "../../lib/owner.js";
 import { sizeOf } from "../../lib/tensor.js";
-import { showFailure } from "../inspector/live.js";
 import { takesPictures } from "../layers.js";
+import { showFailure } from "../notices.js";
 import { fetchModel, openModel } from "../opening.js";
-import { keepKey, ownerKey } from "../owner.js";
 import { store } from "../state.js";
 
-/** @import { Preparation } from "./types.js" */
+/** @import { Preparation } from "../../lib/types.js" */
 
 const IMAGENET_CLASSES = 1000;
 const PLAIN = { scale: 1, mean: [0], std: [1], bgr: false };
@@ -93,13 +93,12 @@ function typedCard() {
 async function save() {
   const { model, source, selection } = store.state;
   const [body, token] = [typedCard(), ownerKey()];
-  const copy = () => ask({ path: "/models", body: { from: model.id, ...body }, token });
+  const copy = () => createOwned("/models", { from: model.id, ...body });
   const saved = await (model.built_in || !token
     ? copy()
     : ask({ path: `/models/${model.id}`, method: "PATCH", body, token }).catch((error) =>
         error instanceof ApiError && error.status === 403 ? copy() : Promise.reject(error),
       ));
-  if (saved.token) keepKey(saved.token);
   const sameKind = saved.preparation.kind === model.preparation.kind;
   openModel(await fetchModel(saved.id), sameKind ? { source, selection } : {});
   byId("model-settings").close();

@@ -3,7 +3,9 @@
 import { ask } from "../../lib/api.js";
 
 /** @import { Model } from "../../lib/types.js" */
-/** @import { About, AnySource, SampleSet } from "./types.js" */
+/** @import { Source } from "../state.js" */
+
+/** @typedef {{origin: string, samples: {name: string, source: Source}[]}} SampleSet */
 
 /** @type {Record<string, string>} For a model whose card names no set. */
 const SETS_BY_KIND = { photo: "photos", sound: "spoken-digits", text: "sentences" };
@@ -14,18 +16,15 @@ const FIRST_GAME = { opening: 260, actions: [1, 1, 1] };
 const fetched = new Map();
 
 /** @param {Model} model */
-export const aboutOf = (model) => /** @type {About | null} */ (model.about);
-
-/** @param {Model} model */
 function setNameOf(model) {
   const { kind } = model.preparation;
   if (kind === "game") return kind;
-  return model.about ? (aboutOf(model)?.samples ?? null) : (SETS_BY_KIND[kind] ?? null);
+  return model.about ? model.about.samples : (SETS_BY_KIND[kind] ?? null);
 }
 
 /**
  * @param {{opening: number, actions: number[]}} play
- * @returns {Promise<AnySource>}
+ * @returns {Promise<Source>}
  */
 export async function gameAfter({ opening, actions }) {
   const { input, reward, over } = await ask({ path: "/games/catch", body: { opening, actions } });

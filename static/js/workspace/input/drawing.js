@@ -1,16 +1,16 @@
 /** Tie the pad to the workspace's input: drawing, erasing, clearing and undo. */
 
 import { pictureOf } from "../../figures/figure.js";
+import { Pad } from "../../figures/pad.js";
 import { ask } from "../../lib/api.js";
 import { byId, h } from "../../lib/dom.js";
 import { throttled } from "../../lib/tasks.js";
 import { takesPictures } from "../layers.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
-import { Pad } from "./pad.js";
 
 /** @import { Source } from "../state.js" */
-/** @import { Base, Stroke } from "./pad.js" */
+/** @import { Base, Stroke } from "../../figures/pad.js" */
 
 const UNDO_DEPTH = 100;
 /** A mouse may report a thousand moves a second, and a screen shows sixty. */
@@ -20,8 +20,10 @@ const MILLISECONDS_BETWEEN_FRAMES = 13;
  * @param {Source} source
  * @returns {Promise<Base | null>}
  */
-async function baseFor({ sample, image }) {
-  if (!takesPictures(store.state.model)) return null;
+async function baseFor({ sample, image, input }) {
+  const { model } = store.state;
+  if (!takesPictures(model)) return null;
+  if (input) return pictureOf({ shape: model.input_shape, data: input.flat(2) }, { asInk: true });
   if (sample) {
     const path = `/datasets/${[sample.dataset, sample.split, sample.index].map(encodeURIComponent).join("/")}`;
     return pictureOf((await ask({ path })).input, { asInk: true });

@@ -11,13 +11,12 @@ import { report } from "../notices.js";
 import { store } from "../state.js";
 
 /** @import { Tensor } from "../../lib/types.js" */
-/** @import { AnySource } from "../gallery/types.js" */
 
 const MILLISECONDS_A_MOVE = 200;
 const MILLISECONDS_BETWEEN_GAMES = 700;
 
 const session = new Store({ playing: false, caught: 0, games: 0 });
-const currentGame = () => /** @type {AnySource} */ (store.state.source).game;
+const currentGame = () => store.state.source.game;
 
 /**
  * The newest frame, with the ball of each older one as a fainter trail.
@@ -60,7 +59,7 @@ function step() {
 function showGame() {
   const { model, trace } = store.state;
   if (model.preparation.kind !== "game" || !trace) return;
-  const { game } = /** @type {AnySource} */ (trace.source);
+  const { game } = trace.source;
   const { caught, games } = session.state;
   fill(byId("board"), board(trace.activations[INPUT]));
   const outcome = game?.reward === 1 ? "Caught!" : "Missed.";

@@ -10,7 +10,7 @@ import { store } from "../state.js";
 
 /** @import { Tensor } from "../../lib/types.js" */
 /** @import { State } from "../state.js" */
-/** @import { Pad } from "./pad.js" */
+/** @import { Pad } from "../../figures/pad.js" */
 
 const SIDE = 560;
 

@@ -6,7 +6,6 @@ import { range } from "../../lib/tensor.js";
 import { openExport } from "../exporting.js";
 import { importModel, MODEL_FILE } from "../gallery/exchange.js";
 import { mountRetraining } from "../gallery/retraining.js";
-import { aboutOf } from "../gallery/starts.js";
 import { valuesActions } from "../layers.js";
 import { MOST_CLASSES_SHOWN } from "../network/layout.js";
 import { store } from "../state.js";
@@ -67,7 +66,7 @@ function showControlsFor({ model }) {
   for (const part of panel.querySelectorAll("[data-for]"))
     part.hidden = !part.dataset.for.split(" ").includes(kind);
   byId("upload-file").accept = kind === "sound" ? "audio/*" : "image/*";
-  const warning = aboutOf(model)?.warning;
+  const warning = model.about?.warning;
   Object.assign(byId("model-warning"), { hidden: !warning, textContent: warning });
 }
 

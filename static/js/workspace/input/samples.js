@@ -11,16 +11,16 @@ import { store } from "../state.js";
 
 /** @import { Children } from "../../lib/dom.js" */
 /** @import { Model } from "../../lib/types.js" */
-/** @import { AnySource } from "../gallery/types.js" */
+/** @import { Source } from "../state.js" */
 
 const SHOWN = 10;
 
-/** @type {Map<HTMLElement, AnySource>} */
+/** @type {Map<HTMLElement, Source>} */
 let offered = new Map();
 
 /**
  * @param {string} origin
- * @param {{name: string, face: Children, source: AnySource}[]} samples
+ * @param {{name: string, face: Children, source: Source}[]} samples
  */
 function offer(origin, samples) {
   offered = new Map(
@@ -69,8 +69,8 @@ async function showExamples(shuffled) {
 }
 
 function markChosen() {
-  const chosen = /** @type {AnySource} */ (store.state.source);
-  /** @param {AnySource} source */
+  const chosen = store.state.source;
+  /** @param {Source} source */
   const identity = ({ sample, image, audio, text }) =>
     sample ? [sample.dataset, sample.split, sample.index].join() : (image ?? audio ?? text);
   for (const [button, source] of offered)

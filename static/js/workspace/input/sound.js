@@ -13,7 +13,6 @@ import { openDevice } from "./devices.js";
 import { dataUrlOf, useSource } from "./upload.js";
 
 /** @import { Tensor } from "../../lib/types.js" */
-/** @import { AnyTrace } from "../gallery/types.js" */
 
 const RECORDING_MILLISECONDS = 2000;
 const WAVE_HEIGHT = 52;
@@ -65,7 +64,7 @@ function spectrogram({ shape, data }, field, width) {
   );
 }
 
-const currentWave = () => /** @type {AnyTrace | null} */ (store.state.trace)?.wave;
+const currentWave = () => store.state.trace?.wave;
 
 function showSound() {
   const { model, trace, reach } = store.state;

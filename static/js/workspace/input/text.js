@@ -4,22 +4,21 @@ import { cellColours } from "../../figures/palettes.js";
 import { button } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { counted, show } from "../../lib/format.js";
+import { note, table } from "../../lib/prose.js";
 import { argmax, largestMagnitude, range, sizeOf } from "../../lib/tensor.js";
 import { theme } from "../../lib/theme.js";
-import { note, table } from "../inspector/pieces.js";
 import { INPUT, sourceOf } from "../layers.js";
 import { select, store } from "../state.js";
 import { currentWords, UNKNOWN_WORD, wordsUnder } from "./words.js";
 
-/** @import { AnySource, AnyTrace } from "../gallery/types.js" */
-/** @import { State } from "../state.js" */
+/** @import { Source, State, Trace } from "../state.js" */
 
 const PICKS_AT_FIRST = 5;
 let showsEveryPick = false;
 
 /**
  * @param {State} state
- * @param {AnyTrace} trace
+ * @param {Trace} trace
  */
 function sentence(state, trace) {
   const { reach, heat } = state;
@@ -56,7 +55,7 @@ function leaning({ model, trace }, filters, filter) {
 /**
  * A maximum over time has one winner for each filter: the words that matched it best.
  * @param {State} state
- * @param {AnyTrace} trace
+ * @param {Trace} trace
  */
 function picks(state, trace) {
   const { model, selection } = state;
@@ -114,12 +113,12 @@ function showText() {
 export function mountText() {
   const field = byId("sentence");
   field.addEventListener("input", () => {
-    /** @type {AnySource} */
+    /** @type {Source} */
     const source = { text: field.value };
     store.set({ source });
   });
   store.watch(["source"], ({ source }) => {
-    const { text = "" } = /** @type {AnySource} */ (source);
+    const { text = "" } = source;
     if (field.value !== text) field.value = text;
   });
   store.watch(["trace", "reach", "heat", "selection"], showText);

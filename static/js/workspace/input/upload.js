@@ -6,7 +6,7 @@ import { dismiss } from "../notices.js";
 import { store } from "../state.js";
 import { byLayer, traceCall } from "../tracing.js";
 
-/** @import { AnySource } from "../gallery/types.js" */
+/** @import { Source } from "../state.js" */
 
 /** The picture travels with every question about it, so a large one is scaled down first. */
 const LARGEST_FILE_SENT = 200_000;
@@ -53,7 +53,7 @@ async function compact(file) {
 /**
  * Try an input first, so that one which cannot be read does not replace what is shown. The trial's
  * coarse maps are quick to fetch, and stand in until the exact ones come.
- * @param {AnySource} source
+ * @param {Source} source
  */
 export async function useSource(source) {
   const trial = { ...store.state, source, moving: true };

@@ -3,7 +3,6 @@
 import { INPUT } from "../layers.js";
 
 /** @import { Layer } from "../../lib/types.js" */
-/** @import { AnyTrace, Preparation } from "../gallery/types.js" */
 /** @import { State } from "../state.js" */
 
 export const UNKNOWN_WORD = 1;
@@ -13,7 +12,7 @@ export const UNKNOWN_WORD = 1;
  * @param {ArrayLike<number>} numbers
  */
 export function wordsFor({ model }, numbers) {
-  const { vocabulary = [] } = /** @type {Preparation} */ (model.preparation);
+  const { vocabulary = [] } = model.preparation;
   return Array.from(numbers, Math.round)
     .filter((number) => number >= UNKNOWN_WORD)
     .map((number) => vocabulary[number - UNKNOWN_WORD - 1] ?? "(unknown)");
@@ -24,7 +23,7 @@ export function wordsFor({ model }, numbers) {
  * @param {State} state
  */
 export function currentWords(state) {
-  const trace = /** @type {AnyTrace | null} */ (state.trace);
+  const trace = state.trace;
   return trace?.words ?? wordsFor(state, trace?.activations[INPUT].data ?? []);
 }
 

@@ -4,12 +4,13 @@ import { mapsFigure } from "../../figures/figure.js";
 import { segmented } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, showShape } from "../../lib/format.js";
+import { note, section, table } from "../../lib/prose.js";
 import { sizeOf } from "../../lib/tensor.js";
 import { theme } from "../../lib/theme.js";
 import { INPUT, middleOf, valueColours } from "../layers.js";
 import { store } from "../state.js";
 import { reachCall } from "../tracing.js";
-import { jumpTo, note, section, table, unitLink } from "./pieces.js";
+import { jumpTo, unitLink } from "./pieces.js";
 
 /** @import { Part } from "./live.js" */
 /** @import { State } from "../state.js" */

@@ -3,7 +3,7 @@
 import { button } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { show } from "../../lib/format.js";
-import { note, table } from "./pieces.js";
+import { note, table } from "../../lib/prose.js";
 
 /** @typedef {{analytic: number, numeric: number, nudge: number, verdict: "agrees" | "kink" | "differs"}} Check */
 

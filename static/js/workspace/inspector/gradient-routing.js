@@ -6,9 +6,10 @@ import { cellColours } from "../../figures/palettes.js";
 import { Sheet, tileSize, tilingOf } from "../../figures/sheet.js";
 import { h } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
-import { ravel, row } from "../../lib/tensor.js";
+import { note, section } from "../../lib/prose.js";
+import { ravel, reshaped, row } from "../../lib/tensor.js";
 import { readersOf, sourceOf } from "../layers.js";
-import { jumpTo, note, reshaped, section } from "./pieces.js";
+import { jumpTo } from "./pieces.js";
 
 /** @import { Layer, Model, Tensor } from "../../lib/types.js" */
 /** @import { Subject } from "./live.js" */

@@ -5,7 +5,8 @@ import { numberGrid } from "../../figures/number-grid.js";
 import { button } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { show, showPlace } from "../../lib/format.js";
-import { argmax, range, ravel, row, rows, sizeOf, unravel } from "../../lib/tensor.js";
+import { formula, note, section } from "../../lib/prose.js";
+import { argmax, range, ravel, reshaped, row, rows, sizeOf, unravel } from "../../lib/tensor.js";
 import { objectiveOf, sceneCall } from "../calls.js";
 import { hasFilters, isLarge, valueColours } from "../layers.js";
 import { select } from "../state.js";
@@ -13,14 +14,10 @@ import { numericalCheck } from "./gradient-check.js";
 import { live } from "./live.js";
 import {
   channelPager,
-  formula,
   jumpTo,
   MOST_TILES,
-  note,
   openChannel,
   openedChannel,
-  reshaped,
-  section,
   termsTable,
 } from "./pieces.js";
 

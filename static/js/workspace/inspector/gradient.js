@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { show, showPlace } from "../../lib/format.js";
+import { formula, note, section, table } from "../../lib/prose.js";
 import { range, ravel, unravel } from "../../lib/tensor.js";
 import { objectiveOf, sceneCall } from "../calls.js";
 import { classOf, readersOf, sourceOf } from "../layers.js";
@@ -10,7 +11,7 @@ import { numericalCheck } from "./gradient-check.js";
 import { poolNear, routing } from "./gradient-routing.js";
 import { weightGradients } from "./gradient-weights.js";
 import { live, together } from "./live.js";
-import { formula, note, section, table, termsTable, unitLink } from "./pieces.js";
+import { termsTable, unitLink } from "./pieces.js";
 
 /** @import { Explanation } from "../../lib/types.js" */
 /** @import { Subject } from "./live.js" */

@@ -1,12 +1,12 @@
 /** A part of the inspector that asks the server again whenever its subject changes. */
 
-import { ApiError, ask } from "../../lib/api.js";
+import { ask } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { newestWins, sleep } from "../../lib/tasks.js";
 import { theme } from "../../lib/theme.js";
 import { SCENE_KEYS } from "../calls.js";
 import { layerNamed } from "../layers.js";
-import { report } from "../notices.js";
+import { showFailure } from "../notices.js";
 import { store } from "../state.js";
 
 /** @import { Call } from "../../lib/api.js" */
@@ -25,16 +25,6 @@ export function subject() {
   const { state } = store;
   const { selection, model } = state;
   return selection && { ...state, selection, layer: layerNamed(model, selection.layer) };
-}
-
-/**
- * @param {HTMLElement} element
- * @param {unknown} error
- */
-export function showFailure(element, error) {
-  if (error instanceof ApiError && error.status)
-    fill(element, h("p", { class: "problem" }, error.message));
-  else report(error);
 }
 
 /**

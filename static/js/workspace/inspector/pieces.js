@@ -3,26 +3,14 @@
 import { iconButton } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { count, show, showPlace } from "../../lib/format.js";
+import { note, table } from "../../lib/prose.js";
 import { sizeOf, unravel } from "../../lib/tensor.js";
 import { layerNamed } from "../layers.js";
 import { select, store } from "../state.js";
 
 /** @import { Children } from "../../lib/dom.js" */
-/** @import { Explanation, Place, Tensor } from "../../lib/types.js" */
+/** @import { Explanation, Place } from "../../lib/types.js" */
 /** @import { Subject } from "./live.js" */
-
-/**
- * @param {string} heading
- * @param {...Children} content
- */
-export const section = (heading, ...content) =>
-  h("section", { class: "stack" }, h("h3", {}, heading), ...content);
-
-/** @param {...Children} text */
-export const note = (...text) => h("p", { class: "note" }, ...text);
-
-/** @param {...Children} text */
-export const formula = (...text) => h("p", { class: "formula number" }, ...text);
 
 /**
  * Go to a unit, given by its flat index.
@@ -46,39 +34,6 @@ export function unitLink(place, text = showPlace(place)) {
     onclick: () => select(place),
   };
   return h("button", attributes, text);
-}
-
-/**
- * @param {Children[]} headings
- * @param {Children[][]} rows
- * @param {{chosen?: number, total?: boolean}} [options] With `total`, the last row is ruled off.
- */
-export function table(headings, rows, { chosen, total } = {}) {
-  return h(
-    "table",
-    { class: total ? "totalled" : "" },
-    headings.length > 0 &&
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.map((text) => h("th", { scope: "col" }, text)),
-        ),
-      ),
-    h(
-      "tbody",
-      {},
-      rows.map((cells, i) =>
-        h(
-          "tr",
-          { class: i === chosen && "current" },
-          cells.map((cell) => h("td", {}, cell)),
-        ),
-      ),
-    ),
-  );
 }
 
 /**
@@ -112,14 +67,6 @@ export function termsTable({ terms, remainder, offset, total }, names, offsetNam
   if (offset !== null) rows.push(line(offsetName, offset));
   return table(["from", ...names, "product"], [...rows, line("total", total)], { total: true });
 }
-
-/**
- * The same values under another shape.
- * @param {Tensor} tensor
- * @param {number[]} [shape] By default, that of a single map.
- * @returns {Tensor}
- */
-export const reshaped = (tensor, shape = [1, ...tensor.shape]) => ({ shape, data: tensor.data });
 
 /**
  * A mask, for one map, of the cells that some units occupy.

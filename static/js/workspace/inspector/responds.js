@@ -5,19 +5,19 @@ import { follow } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, show, showPlace } from "../../lib/format.js";
+import { note, section } from "../../lib/prose.js";
 import { Cancellable } from "../../lib/tasks.js";
 import { range } from "../../lib/tensor.js";
 import { modelCall, WEIGHT_KEYS } from "../calls.js";
 import { wordsFor } from "../input/words.js";
 import { INPUT, takesPictures } from "../layers.js";
+import { showFailure } from "../notices.js";
 import { store } from "../state.js";
-import { showFailure, together } from "./live.js";
-import { note, section } from "./pieces.js";
+import { together } from "./live.js";
 
 /** @import { Call } from "../../lib/api.js" */
 /** @import { Children } from "../../lib/dom.js" */
 /** @import { Tensor } from "../../lib/types.js" */
-/** @import { Preparation } from "../gallery/types.js" */
 /** @import { Part } from "./live.js" */
 
 /**
@@ -33,7 +33,7 @@ function asPicture(patch) {
     const shape = patch.shape.length === 2 ? [1, ...patch.shape] : patch.shape;
     return mapsFigure("", { shape, data: patch.data }, { side: shape[0] > 1 ? 34 : 72, across: 2 });
   }
-  const { scale = 1, mean = [0], std = [1], bgr } = /** @type {Preparation} */ (model.preparation);
+  const { scale = 1, mean = [0], std = [1], bgr } = model.preparation;
   const channelOf = (/** @type {number} */ cell) =>
     Math.floor((cell * patch.shape[0]) / patch.data.length);
   const data = Array.from(patch.data, (value, cell) => {

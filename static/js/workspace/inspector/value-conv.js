@@ -4,11 +4,13 @@ import { equation, mapsFigure } from "../../figures/figure.js";
 import { numberGrid } from "../../figures/number-grid.js";
 import { h } from "../../lib/dom.js";
 import { counted, show } from "../../lib/format.js";
+import { note, section } from "../../lib/prose.js";
 import {
   argmax,
   largestMagnitude,
   range,
   ravel,
+  reshaped,
   row,
   rows,
   sizeOf,
@@ -21,11 +23,8 @@ import {
   ledger,
   MOST_TILES,
   maskOf,
-  note,
   openChannel,
   openedChannel,
-  reshaped,
-  section,
 } from "./pieces.js";
 
 /** @import { Explanation, Tensor } from "../../lib/types.js" */

@@ -5,7 +5,8 @@ import { numberGrid } from "../../figures/number-grid.js";
 import { plot } from "../../figures/plot.js";
 import { h } from "../../lib/dom.js";
 import { count, probability, show, showPlace } from "../../lib/format.js";
-import { argmax, ravel, sizeOf, unravel } from "../../lib/tensor.js";
+import { formula, note, section, table, warning } from "../../lib/prose.js";
+import { argmax, ravel, reshaped, sizeOf, unravel } from "../../lib/tensor.js";
 import { sceneCall } from "../calls.js";
 import { channelOf } from "../focus.js";
 import {
@@ -20,19 +21,7 @@ import {
 } from "../layers.js";
 import { winnersIn } from "../network/column.js";
 import { live } from "./live.js";
-import {
-  formula,
-  jumpTo,
-  MOST_TILES,
-  maskOf,
-  note,
-  openedChannel,
-  reshaped,
-  section,
-  table,
-  termsTable,
-  unitLink,
-} from "./pieces.js";
+import { jumpTo, MOST_TILES, maskOf, openedChannel, termsTable, unitLink } from "./pieces.js";
 import { convolution } from "./value-conv.js";
 
 /** @import { Children } from "../../lib/dom.js" */
@@ -368,8 +357,7 @@ export const valueTab = (until) =>
       const tooManyToShow = cell.groups.length === 0 && cell.terms.length > 0;
       const view = tooManyToShow ? plainTerms : viewFor(subject.layer);
       return [
-        cell.silenced &&
-          h("p", { class: "problem" }, "This channel is silenced, so later layers read 0."),
+        cell.silenced && warning("This channel is silenced, so later layers read 0."),
         map && !tooManyToShow ? convolution(subject, cell, map) : view(subject, cell),
       ];
     },

@@ -4,6 +4,7 @@ import { cellColours } from "../../figures/palettes.js";
 import { ask } from "../../lib/api.js";
 import { button, dropdown } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
+import { note, section } from "../../lib/prose.js";
 import { newestWins } from "../../lib/tasks.js";
 import { largestMagnitude, nested, range, ravel, row, sizeOf, unravel } from "../../lib/tensor.js";
 import { sceneCall, WEIGHT_KEYS } from "../calls.js";
@@ -11,7 +12,7 @@ import { hasFilters } from "../layers.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
 import { subject } from "./live.js";
-import { note, openChannel, openedChannel, section } from "./pieces.js";
+import { openChannel, openedChannel } from "./pieces.js";
 
 /** @import { Tensor } from "../../lib/types.js" */
 /** @import { Subject } from "./live.js" */

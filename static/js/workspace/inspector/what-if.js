@@ -3,11 +3,11 @@
 import { button, checkbox, slider } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { probability } from "../../lib/format.js";
+import { formula, note, section, table } from "../../lib/prose.js";
 import { sceneCall } from "../calls.js";
 import { INPUT } from "../layers.js";
 import { NO_WHAT_IFS, store } from "../state.js";
 import { live, together } from "./live.js";
-import { formula, note, section, table } from "./pieces.js";
 import { weightEditor } from "./weight-editor.js";
 
 /** @import { Part } from "./live.js" */
@@ -39,7 +39,9 @@ function silencer(until) {
 
 /** @param {AbortSignal} until */
 function mover(until) {
-  const [, rows, columns, more] = store.state.model.input_shape;
+  const { input_shape, layers } = store.state.model;
+  if (layers.some(({ wiring }) => wiring === "lookup")) return null; // words cannot be a little off
+  const [, rows, columns, more] = input_shape;
   /** @param {number} side */
   const shift = (side) => ({
     min: -Math.ceil(side / 3),

@@ -19,7 +19,7 @@ import { cropped } from "./crop.js";
  */
 
 export const HEADER = 58;
-export const FOOTER = 34;
+const FOOTER = 34;
 export const MOST_CLASSES_SHOWN = 12;
 const MOST_FILTERS_SHOWN = 64;
 const NARROWEST = 43;

@@ -68,7 +68,7 @@ function showPosition() {
   ];
   byId("readout").textContent = model.dataset
     ? parts.filter(Boolean).join(" · ")
-    : "No data set: choose one under Design";
+    : "No data set to train on";
 }
 
 function showButtons() {

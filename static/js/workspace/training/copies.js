@@ -1,8 +1,9 @@
 /** Make models of one's own: a copy to train, a branch from an earlier step, or a fresh start. */
 
 import { ask } from "../../lib/api.js";
+import { createOwned, ownerKey } from "../../lib/owner.js";
+import { fetchSamples } from "../gallery/starts.js";
 import { openModel } from "../opening.js";
-import { keepKey, ownerKey } from "../owner.js";
 import { store } from "../state.js";
 import { compareWith, run } from "./run.js";
 
@@ -10,7 +11,7 @@ import { compareWith, run } from "./run.js";
 
 /** @typedef {{id: string, name: string, step: number, changed: string, bytes: number}} Listed */
 
-/** @returns {Promise<{models: Listed[], datasets: any[], shares: {id: string, name: string, changed: string}[], quota_bytes?: number}>} */
+/** @returns {Promise<{models: Listed[], datasets: any[], shares: {id: string, name: string, changed: string}[]}>} */
 export async function myWork() {
   return ownerKey()
     ? ask({ path: "/me", token: ownerKey() })
@@ -23,10 +24,12 @@ export async function myWork() {
  * @returns {Promise<Model>}
  */
 export async function createAndOpen(body) {
-  const { token, ...model } = await ask({ path: "/models", body, token: ownerKey() });
-  keepKey(token);
+  const model = await createOwned("/models", body);
+  await fetchSamples(model);
   const { source, selection, target, model: before } = store.state;
-  const suits = model.dataset === before.dataset;
+  /** @param {Model} each */
+  const reads = (each) => String([each.dataset, each.preparation.kind, each.input_shape]);
+  const suits = reads(model) === reads(before);
   openModel(model, suits ? { source, selection, target } : {});
   return model;
 }

@@ -5,7 +5,7 @@ import { plot } from "../../figures/plot.js";
 import { dropdown } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, show } from "../../lib/format.js";
-import { note, table } from "../inspector/pieces.js";
+import { note, table } from "../../lib/prose.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
 import { pointAt } from "./bar.js";

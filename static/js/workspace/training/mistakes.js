@@ -5,11 +5,10 @@ import { cellColours } from "../../figures/palettes.js";
 import { ask } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, percent } from "../../lib/format.js";
+import { formula, note, section } from "../../lib/prose.js";
 import { newestWins, sleep } from "../../lib/tasks.js";
-import { showFailure } from "../inspector/live.js";
-import { formula, note, section } from "../inspector/pieces.js";
 import { takesPictures } from "../layers.js";
-import { report } from "../notices.js";
+import { report, showFailure } from "../notices.js";
 import { store } from "../state.js";
 
 /** @typedef {{true: number, predicted: number, indices: number[]}} Mistake */

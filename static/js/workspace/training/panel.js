@@ -2,6 +2,7 @@
 
 import { segmented } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
+import { warning } from "../../lib/prose.js";
 import { openExport } from "../exporting.js";
 import { store } from "../state.js";
 import { mountBar } from "./bar.js";
@@ -75,7 +76,7 @@ export function mountTraining() {
     fill(
       byId("training-remarks"),
       remark && h("p", { class: "formula" }, remark),
-      problem && h("p", { class: "problem" }, problem),
+      problem && warning(problem),
     ),
   );
 }

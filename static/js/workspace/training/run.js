@@ -47,7 +47,7 @@ export const run = new Store(
  * @param {string} id
  * @returns {Promise<History>}
  */
-export const fetchHistory = (id) => ask({ path: `/models/${id}/history` });
+const fetchHistory = (id) => ask({ path: `/models/${id}/history` });
 
 export async function reloadHistory() {
   const { id, step } = store.state.model;

@@ -2,7 +2,7 @@
 
 import { checkbox, dropdown, numberField } from "../../lib/controls.js";
 import { fill, h } from "../../lib/dom.js";
-import { section } from "../inspector/pieces.js";
+import { section } from "../../lib/prose.js";
 import { LOSSES } from "../objective.js";
 import { store } from "../state.js";
 import { run } from "./run.js";

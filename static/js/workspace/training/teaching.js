@@ -3,7 +3,7 @@
 import { button, dropdown } from "../../lib/controls.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { nested } from "../../lib/tensor.js";
-import { INPUT } from "../layers.js";
+import { INPUT, valuesActions } from "../layers.js";
 import { notify } from "../notices.js";
 import { store } from "../state.js";
 import { pause, train } from "./trainer.js";
@@ -21,13 +21,13 @@ export function mountTeaching() {
     const { trace } = store.state;
     if (!trace || trace.blank) return notify("Draw something first, then say what it is.");
     const target = Number(element.querySelector("select")?.value);
-    await train(STEPS, { teach: { input: nested(trace.activations[INPUT]), target } });
+    await train(STEPS, { input: nested(trace.activations[INPUT]), target });
   }
 
   store.watch(["model"], ({ model }) => {
     const { classes, preparation } = model;
     const label = `Learn from this ${preparation.kind === "drawing" ? "drawing" : "input"}`;
-    const key = JSON.stringify([classes, label]);
+    const key = JSON.stringify([classes, preparation.kind]);
     if (key === shown) return;
     [shown, isChosen] = [key, false];
     /** @type {[string, string][]} */
@@ -35,7 +35,7 @@ export function mountTeaching() {
     const picker = dropdown("It should say", choices, "0", () => {
       isChosen = true;
     });
-    fill(element, classes && [picker, button(label, teach)]);
+    fill(element, classes && !valuesActions(model) && [picker, button(label, teach)]);
   });
   // Until the visitor picks a class, a stray click must not teach a wrong one.
   store.watch(["trace"], ({ model, trace }) => {

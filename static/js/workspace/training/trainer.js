@@ -4,10 +4,10 @@
  */
 
 import { ApiError, follow } from "../../lib/api.js";
+import { ownerKey } from "../../lib/owner.js";
 import { sleep, throttled } from "../../lib/tasks.js";
 import { report } from "../notices.js";
 import { fetchModel } from "../opening.js";
-import { ownerKey } from "../owner.js";
 import { store } from "../state.js";
 import { modelToTrain } from "./copies.js";
 import { reloadHistory, run } from "./run.js";
@@ -55,8 +55,8 @@ class Relay {
   }
 }
 
-/** @param {object} extra Fields for every request. */
-async function keepTraining(extra) {
+/** @param {object} [teach] */
+async function keepTraining(teach) {
   const { id, step: first } = await modelToTrain();
   const relay = new Relay(id);
   try {
@@ -73,7 +73,7 @@ async function keepTraining(extra) {
       };
       const call = {
         path: `/models/${id}/train`,
-        body: { ...settings, ...fields, ...extra },
+        body: { ...(teach ? { teach, frozen: settings.frozen } : settings), ...fields },
         token: ownerKey(),
       };
       const last = await follow(call, (line) => relay.take(line));
@@ -110,14 +110,14 @@ function explainStop(error) {
 
 /**
  * @param {number} steps Infinity plays until `pause`.
- * @param {object} [extra]
+ * @param {object} [teach] One example, in place of the data set.
  */
-export function train(steps, extra = {}) {
+export function train(steps, teach) {
   if (store.state.training) return finished;
   remaining = steps;
   run.set({ problem: "" });
   store.set({ training: true });
-  finished = keepTraining(extra)
+  finished = keepTraining(teach)
     .catch(explainStop)
     .then(catchUp)
     .catch(report)

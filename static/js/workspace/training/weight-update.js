@@ -2,7 +2,8 @@
 
 import { mapsFigure } from "../../figures/figure.js";
 import { show, showPlace } from "../../lib/format.js";
-import { ledger, section, table } from "../inspector/pieces.js";
+import { section, table } from "../../lib/prose.js";
+import { ledger } from "../inspector/pieces.js";
 
 /** @import { Settings } from "../../lib/types.js" */
 

@@ -1,6 +1,6 @@
 /** A drawing surface for mouse, touch and pen. Positions and widths are fractions of its side. */
 
-import { contextOf, h } from "../../lib/dom.js";
+import { contextOf, h } from "../lib/dom.js";
 
 /** @typedef {{points: [number, number][], width: number, colour: string, erases: boolean}} Stroke */
 /** @typedef {HTMLCanvasElement | HTMLImageElement} Base A picture under the strokes. */
