@@ -14,7 +14,7 @@ from .harness import Row, running_server
 CONTROLS = [
     ("cortex", "cells", "Angle", range(5, 105, 5)),
     ("cortex", "neocognitron", "Right", range(-5, 3)),
-    ("cortex", "lenet", "Digit", range(1, 20)),
+    ("cortex", "lenet", "Test example", range(1, 20)),
     ("correlation", "slide", "Signal x [0]", range(2, 22)),
     ("sliding-filter", "slide", "Bias b", range(1, 21)),
     ("sliding-filter", "photo", "Weights [0, 0]", range(1, 21)),
@@ -22,7 +22,7 @@ CONTROLS = [
     ("channels", "sum", "Biases [0]", range(2, 22)),
     ("channels", "colour", "Filter [0, 0, 0]", range(2, 22)),
     ("pooling", "pool", "Input [0, 0]", range(4, 24)),
-    ("pooling", "tolerance", "Digit", range(1, 20)),
+    ("pooling", "tolerance", "Test example", range(1, 20)),
     ("matched-filter", "decide", "Threshold", range(20)),
     ("matched-filter", "decide", "Noise σ", [tenths / 10 for tenths in range(21, 41)]),
     ("features", "finder", "Tilt", range(5, 105, 5)),

@@ -65,6 +65,7 @@ def main(doodle_file: Path) -> None:
         summary="Says whether a line drawing is a bicycle, with filters that nobody designed.",
         credit="Trained on generated drawings and on The Quick, Draw! Dataset (Google; CC BY 4.0).",
         limits="It knows bicycles only as line drawings seen from the side.",
+        samples="doodles",
         measured={
             "Generated pictures at full variety": accuracy(network, unseen),
             "Quick, Draw! test doodles, half bicycles": accuracy(

@@ -43,7 +43,7 @@ def train(model_id: str, start: dict, settings: Settings, limits: str) -> None:
     network = Network.build(model["architecture"], initialisation=model.get("initialisation", "he"))
     network = fit(network, dataset.examples("train"), 12_000, settings)
     measured = {f"{dataset.card.name}, test split": accuracy(network, dataset.examples("test"))}
-    credit = f"Trained on: {dataset.card.credit}"
+    credit = f"Trained on {dataset.card.credit}"
     card = Card(
         name=start["title"],
         architecture=model["architecture"],

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from urllib.parse import quote
 
 import segno
-from fastapi import Body, Depends, HTTPException, Path, Request, Response
+from fastapi import Body, Depends, HTTPException, Path, Query, Request, Response
 from pydantic import Field
 
 from cnncore import InputError
@@ -97,9 +97,12 @@ def delete_share(id: ShareId, library: TheLibrary, token: Token) -> None:
 
 
 @router.get("/invitation")
-def invitation(request: Request) -> Answer:
-    """The `url` and `qr` code that bring a class to this server."""
-    return Answer(_link(request, ""))
+def invitation(
+    request: Request,
+    page: Annotated[str, Query(max_length=100, pattern=r"^(/lessons[/a-z-]*)?$")] = "",
+) -> Answer:
+    """The `url` and `qr` code that bring a class to this server, or to a lesson's `page` on it."""
+    return Answer(_link(request, page.removeprefix("/")))
 
 
 def _check_size(content: Json) -> None:

@@ -18,7 +18,8 @@ STEPS_BETWEEN_CHECKS = 500
 
 def checks_by(step: int) -> int:
     """Early on they come closer together, because that is when the curve bends."""
-    return step // STEPS_BETWEEN_CHECKS + int(2 * log2(1 + min(step, STEPS_BETWEEN_CHECKS)))
+    early = min(step, 4 * STEPS_BETWEEN_CHECKS)
+    return int(3 * log2(1 + early)) + (step - early) // STEPS_BETWEEN_CHECKS
 
 
 @dataclass

@@ -8,19 +8,28 @@ import { showInvitation } from "./sharing.js";
 /** @type {Record<string, number>} Clickers send the page keys, or the arrows. */
 const MOVES = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
 
-/** @param {() => Slide[]} slidesNow */
-export function mountPresenting(slidesNow) {
+/**
+ * @param {() => Slide[]} slidesNow
+ * @param {string} [page] Where the QR code leads, if not to the workspace.
+ * @returns {(index: number) => void} Tells it that the page has gone to a slide by itself.
+ */
+export function mountPresenting(slidesNow, page) {
   const root = document.documentElement;
   let place = 0;
 
-  /** @param {number} by */
-  function move(by) {
+  /** @param {number} index */
+  function announce(index) {
     const slides = slidesNow();
-    place = Math.max(0, Math.min(slides.length - 1, place + by));
-    const { title, text, show } = slides[place];
+    place = Math.max(0, Math.min(slides.length - 1, index));
+    const { title, text } = slides[place];
     fill(byId("slide-caption"), h("b", {}, title), " ", text);
     byId("slide-number").textContent = `${place + 1} / ${slides.length}`;
-    show();
+  }
+
+  /** @param {number} by */
+  function move(by) {
+    announce(place + by);
+    slidesNow()[place].show();
   }
 
   /** @param {boolean} on */
@@ -43,7 +52,7 @@ export function mountPresenting(slidesNow) {
       target.matches("input, textarea, select, canvas, [contenteditable]");
     const isOurs = root.classList.contains("presenting") && (!usesKeys || key.startsWith("Page"));
     if (!isOurs || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (key === "q") byId("share").open ? byId("share").close() : showInvitation();
+    if (key === "q") byId("share").open ? byId("share").close() : showInvitation(page);
     else if (document.querySelector("dialog[open]")) return;
     else if (key === "Escape") present(false);
     else if (MOVES[key]) move(MOVES[key]);
@@ -58,6 +67,8 @@ export function mountPresenting(slidesNow) {
   byId("leave-presenting").addEventListener("click", () => present(false));
   byId("previous-slide").addEventListener("click", () => move(-1));
   byId("next-slide").addEventListener("click", () => move(1));
+  byId("invite").addEventListener("click", () => showInvitation(page));
   // A course page that embeds this one has navigation of its own.
   root.classList.toggle("embedded", window.parent !== window);
+  return announce;
 }

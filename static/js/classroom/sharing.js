@@ -58,9 +58,14 @@ function snapshotNote({ id }) {
 /** @param {string} id */
 export const showShare = (id) => showLink(ask({ path: `/shares/${id}` }), snapshotNote);
 
-export const showInvitation = () =>
-  showLink(ask({ path: "/invitation" }), () =>
-    h("p", { class: "note" }, "Everyone who opens this gets a workspace of their own."),
+/** @param {string} [page] A lesson's path. */
+export const showInvitation = (page) =>
+  showLink(ask({ path: `/invitation?${new URLSearchParams(page ? { page } : {})}` }), () =>
+    h(
+      "p",
+      { class: "note" },
+      `Everyone who opens this gets ${page ? "this lesson" : "a workspace"} to themselves.`,
+    ),
   );
 
 /** @param {() => object} snapshot The body for POST /shares. */
@@ -68,5 +73,4 @@ export function mountSharing(snapshot) {
   byId("share-button").addEventListener("click", () =>
     showLink(createOwned("/shares", snapshot()), snapshotNote),
   );
-  byId("invite").addEventListener("click", showInvitation);
 }

@@ -22,7 +22,7 @@ export const figure = (caption, ...content) =>
  * Maps (C, ...) with a legend, and exact values on hover.
  * @param {string} caption
  * @param {Tensor} tensor
- * @param {{side?: number, box?: {width: number, height: number}, across?: number, pitch?: number} & Partial<Picture> & Behaviour} options
+ * @param {{side?: number, box?: {width: number, height: number}, across?: number, pitch?: number, signed?: boolean} & Partial<Picture> & Behaviour} options
  */
 export function mapsFigure(caption, { shape, data }, options) {
   const { side = 100, box, across = 1, pitch, palette = "values", pick, byTile } = options;
@@ -42,7 +42,7 @@ export function mapsFigure(caption, { shape, data }, options) {
   const limit = typeof options.limit === "number" ? options.limit : largestMagnitude(data);
   const maps = new MapGrid(sheet, caption, { describe, pick, byTile });
   const canvas = maps.paint({ ...options, values: data, palette, limit });
-  return figure(caption, canvas, new Legend().show(palette, limit));
+  return figure(caption, canvas, new Legend().show(palette, limit, { signed: options.signed }));
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { brief, show } from "../lib/format.js";
+import { roving } from "../lib/roving.js";
 import { largestMagnitude } from "../lib/tensor.js";
 import { figure, mapsFigure } from "./figure.js";
 import { cellColours } from "./palettes.js";
@@ -51,6 +52,6 @@ export function numberGrid(caption, { shape, data }, options = {}) {
   const style = { gridTemplateColumns: `repeat(${columns}, var(--cell))` };
   return figure(
     caption,
-    h("div", { class: `numbers${columns <= 3 ? " roomy" : ""}`, style }, cells),
+    roving(h("div", { class: `numbers${columns <= 3 ? " roomy" : ""}`, style }, cells), columns),
   );
 }

@@ -8,8 +8,8 @@ import { FOUR_BY_FOUR } from "./examples.js";
 import { ArrayEditor } from "./kit/array-editor.js";
 import { inCell, listAt, markKey, numbers, sign } from "./kit/cells.js";
 import { chart, marker, zip } from "./kit/chart.js";
-import { deltaEditor } from "./kit/delta.js";
 import { choiceField, line, numberField, presets, rangeField } from "./kit/fields.js";
+import { deltaEditor } from "./kit/fitting.js";
 import { added, evaluate, fraction, term } from "./kit/maths.js";
 import { question } from "./kit/question.js";
 import { experiment, slot, stage } from "./kit/stage.js";
@@ -139,7 +139,7 @@ function tolerance() {
       ]),
       rangeField("level", "How much", { min: 0, max: 6 }),
       rangeField("pool", "Pooling window", { min: 2, max: 8 }),
-      rangeField("digit", "Digit", { min: 0, max: 19 }),
+      rangeField("digit", "Test example", { min: 0, max: 19 }),
     ),
     view: [pictures, measured],
     calls: (state) => [

@@ -100,7 +100,11 @@ function oneAtATime() {
       );
       const terms = products(listAt(worked.laid), listAt(worked.patches, 0, stop));
       evaluate("sum", `${term(state.bias)} + ${terms}`, output.data[stop]);
-      evaluate("size", sizeWorking(state), showShape(output.shape));
+      evaluate(
+        "size",
+        sizeWorking(state),
+        new Set(output.shape).size === 1 ? `${output.shape[0]} a side` : showShape(output.shape),
+      );
     },
   });
 }

@@ -1,8 +1,10 @@
 /** The tiny ECE 417 network, which one lesson runs forwards and the next backwards. */
 
+import { ask } from "../lib/api.js";
 import { range, unravel } from "../lib/tensor.js";
 import { ArrayEditor } from "./kit/array-editor.js";
 import { choiceField, numberField, switchField } from "./kit/fields.js";
+import { fitButton } from "./kit/fitting.js";
 import { experiment } from "./kit/stage.js";
 
 /** @import { Tensor } from "../lib/types.js" */
@@ -39,7 +41,18 @@ export const pictureEditor = (key = "x1", caption = "Picture x") =>
 
 export const filterEditor = () => new ArrayEditor("u", "Filters u", { rank: 4 });
 
-export const matrixEditor = () => new ArrayEditor("v", "Weights V", { rank: 2 });
+/** V needs a column for each feature, and the picture, filters and pooling decide how many. */
+export const matrixFitter = () =>
+  fitButton("v", "V", async (state) => {
+    const { examples } = await ask(run(state, [1], { v: undefined }));
+    return [state.v.length, examples[0].y.data.length];
+  });
+
+export function matrixEditor() {
+  const editor = new ArrayEditor("v", "Weights V", { rank: 2 });
+  editor.element.append(matrixFitter());
+  return editor;
+}
 
 export const targetField = (key = "target1", label = "Target class") =>
   numberField(key, label, { most: 99 });

@@ -52,7 +52,8 @@ function nodes(children) {
 }
 
 /**
- * Replace an element's content. Focus returns to the new element with the same `data-key`.
+ * Replace an element's content. Focus returns to the new element with the same `data-key`, or
+ * else stays on the parent, so that the Tab key goes on from here.
  * @param {Element} parent
  * @param {...Children} children
  */
@@ -62,7 +63,9 @@ export function fill(parent, ...children) {
   parent.replaceChildren(...nodes(children));
   /** @type {HTMLElement | null} */
   const successor = key ? parent.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
-  successor?.focus({ preventScroll: true });
+  if (focused && !successor && !parent.hasAttribute("tabindex"))
+    parent.setAttribute("tabindex", "-1");
+  if (focused) (successor ?? /** @type {HTMLElement} */ (parent)).focus({ preventScroll: true });
 }
 
 /**

@@ -39,7 +39,10 @@ const slides = () =>
 
 export function mountClassroom() {
   mountSharing(snapshot);
-  mountPresenting(slides);
+  const announce = mountPresenting(slides);
+  store.watch(["selection"], ({ model, selection }) =>
+    announce(stagesOf(model).findIndex(({ name }) => name === selection?.layer)),
+  );
   byId("slide-details").addEventListener("click", () => {
     byId("slide-details").ariaPressed = document.documentElement.classList.toggle("detailed");
   });

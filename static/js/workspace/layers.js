@@ -116,6 +116,18 @@ export const fits = (index, shape) =>
 export const takesPictures = (model) => ["drawing", "photo"].includes(model.preparation.kind);
 
 /**
+ * The data set whose pictures are offered as samples. An imported reader of ten kinds of drawing
+ * has none, but is most likely one of digits.
+ * @param {Model} model
+ */
+export function pictureSetOf(model) {
+  const { dataset, about, preparation, classes } = model;
+  const readsDigits =
+    !about && preparation.kind === "drawing" && classes?.join("") === "0123456789";
+  return takesPictures(model) ? (dataset ?? (readsDigits ? "mnist" : null)) : null;
+}
+
+/**
  * A player's outputs are the rewards that it expects, and a softmax of those would mean nothing.
  * @param {Model} model
  */

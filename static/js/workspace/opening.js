@@ -4,7 +4,7 @@ import { ask } from "../lib/api.js";
 import { byId, contextOf, h } from "../lib/dom.js";
 import { nested, sizeOf } from "../lib/tensor.js";
 import { fetchSamples, samplesOf } from "./gallery/starts.js";
-import { fits, layerNamed, takesPictures } from "./layers.js";
+import { fits, layerNamed, pictureSetOf, takesPictures } from "./layers.js";
 import { DEFAULTS, NO_WHAT_IFS, store } from "./state.js";
 
 /** @import { Model } from "../lib/types.js" */
@@ -20,7 +20,7 @@ export const DEFAULT_MODEL = byId("built-in-models")?.dataset.first ?? "digits";
  */
 export async function fetchModel(id) {
   const model = await ask({ path: `/models/${encodeURIComponent(id)}` });
-  if (!model.dataset || !takesPictures(model)) await fetchSamples(model);
+  if (!pictureSetOf(model)) await fetchSamples(model);
   return model;
 }
 
@@ -29,9 +29,10 @@ export async function fetchModel(id) {
  * @returns {Source}
  */
 function firstSource(model) {
-  const sample = !(model.dataset && takesPictures(model)) && samplesOf(model)?.samples[0];
+  const sample = !pictureSetOf(model) && samplesOf(model)?.samples[0];
   if (sample) return sample.source;
-  if (model.dataset) return { sample: { dataset: model.dataset, split: "test", index: 0 } };
+  const dataset = pictureSetOf(model) ?? model.dataset;
+  if (dataset) return { sample: { dataset, split: "test", index: 0 } };
   if (takesPictures(model)) {
     const pen = contextOf(h("canvas", { width: 8, height: 8 }));
     if (model.preparation.kind === "photo") pen.fillRect(0, 0, 8, 8);

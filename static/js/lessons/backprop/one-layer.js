@@ -5,8 +5,8 @@ import { range, reshaped } from "../../lib/tensor.js";
 import { FILTER, FOUR_BY_FOUR } from "../examples.js";
 import { ArrayEditor } from "../kit/array-editor.js";
 import { numbers, sign } from "../kit/cells.js";
-import { deltaEditor } from "../kit/delta.js";
 import { line, numberField, switchField } from "../kit/fields.js";
+import { deltaEditor } from "../kit/fitting.js";
 import { above, slot, stage } from "../kit/stage.js";
 import { GRADIENTS } from "./shared.js";
 

@@ -16,7 +16,7 @@ export function throughThePool() {
     slot("whole"),
   ];
   stage("routing", {
-    controls: line(tiny.layerFields(), stepper.element),
+    controls: line(tiny.layerFields(), tiny.matrixFitter(), stepper.element),
     view: [maps, key],
     calls: (state) => [backwards(state)],
     redrawOn: ["cell"],

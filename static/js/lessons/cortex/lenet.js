@@ -19,7 +19,7 @@ export function lenet() {
         ["lenet-1989", "LeNet, 1989"],
         ["lenet-5", "LeNet-5, 1998"],
       ]),
-      rangeField("digit", "Digit", { min: 0, max: 19 }),
+      rangeField("digit", "Test example", { min: 0, max: 19 }),
     ),
     view: layers,
     calls({ lenet, digit }) {

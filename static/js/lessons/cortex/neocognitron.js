@@ -109,7 +109,10 @@ export function everyShift() {
     draw([shares]) {
       const each = Object.entries(methods).map(([method, name]) => {
         const { data } = shares[method];
-        const made = mapsFigure(name, reshaped(shares[method]), { side: 176, limit: 1 });
+        const made = mapsFigure(name, reshaped(shares[method]), {
+          side: 176,
+          limit: 1, signed: false,
+        });
         made.append(h("b", {}, `${percent(sum(data) / data.length)} recognised`));
         return made;
       });

@@ -29,6 +29,7 @@ export function question(id, { calls, solve, tolerance = 0.005, shown }) {
   function reveal() {
     store.set(structuredClone(shown?.state ?? {}));
     const target = byId(shown?.stage ?? id);
+    target.dispatchEvent(new Event("wanted")); // while presenting, that turns to its slide
     target.scrollIntoView({ block: "center" });
     target.focus({ preventScroll: true });
   }
@@ -41,14 +42,7 @@ export function question(id, { calls, solve, tolerance = 0.005, shown }) {
     const isRight = isNumber ? Math.abs(readNumber(guess) - answer) <= tolerance : guess === answer;
     const headline = `${isRight ? "Right:" : "Not quite. It is"} ${isNumber ? show(answer) : answer}.`;
     form.dataset.right = String(isRight);
-    fill(
-      verdict,
-      h("b", {}, headline),
-      " ",
-      why,
-      " ",
-      shown && button("Show me", reveal, { class: "when-reading" }),
-    );
+    fill(verdict, h("b", {}, headline), " ", why, " ", shown && button("Show me", reveal));
   }
 
   form.addEventListener("submit", async (event) => {

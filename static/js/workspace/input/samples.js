@@ -5,7 +5,7 @@ import { ask } from "../../lib/api.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { row } from "../../lib/tensor.js";
 import { fetchSamples } from "../gallery/starts.js";
-import { takesPictures, valuesActions } from "../layers.js";
+import { pictureSetOf, valuesActions } from "../layers.js";
 import { report } from "../notices.js";
 import { store } from "../state.js";
 
@@ -52,14 +52,14 @@ async function showSet(model) {
 
 /** @param {boolean} shuffled */
 async function showExamples(shuffled) {
-  const { dataset } = store.state.model;
+  const dataset = pictureSetOf(store.state.model);
   if (!dataset) return;
   const { classes, splits } = await ask({ path: `/datasets/${dataset}` });
   const count = Math.min(SHOWN, splits.test);
   const start = shuffled ? Math.floor(Math.random() * (splits.test - count + 1)) : 0;
   const path = `/datasets/${dataset}/test?start=${start}&count=${count}&encoding=int8`;
   const { inputs, labels } = await ask({ path });
-  if (dataset !== store.state.model.dataset) return;
+  if (dataset !== pictureSetOf(store.state.model)) return;
   const samples = labels.map((/** @type {number} */ label, /** @type {number} */ i) => ({
     name: `Sample ${start + i}: ${classes[label]}`,
     face: pictureOf(row(inputs, i)),
@@ -80,8 +80,8 @@ function markChosen() {
 export function mountSamples() {
   let shown = "";
   store.watch(["model"], ({ model }) => {
-    const hasExamples = Boolean(model.dataset) && takesPictures(model);
-    const wanted = hasExamples ? `${model.dataset}` : `${model.id} ${model.preparation.kind}`;
+    const hasExamples = pictureSetOf(model) !== null;
+    const wanted = pictureSetOf(model) ?? `${model.id} ${model.preparation.kind}`;
     byId("more-samples").hidden = !hasExamples;
     if (wanted !== shown) (hasExamples ? showExamples(false) : showSet(model)).catch(report);
     shown = wanted;

@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { probability, show } from "../../lib/format.js";
+import { roving } from "../../lib/roving.js";
 import { range, ravel, unravel } from "../../lib/tensor.js";
 import { layerNamed, valuesActions } from "../layers.js";
 import { select, store } from "../state.js";
@@ -34,7 +35,7 @@ export class ClassColumn {
       slot,
       layer.rule === "share" ? layer.name : valuesActions(model) ? "actions" : "classes",
       [detail],
-      body,
+      roving(body),
       this.loss,
     );
   }
@@ -57,13 +58,8 @@ export class ClassColumn {
         onpointerenter: (/** @type {PointerEvent} */ event) =>
           event.pointerType !== "touch" && store.set({ hover: place() }),
         onpointerleave: () => store.set({ hover: null }),
-        onkeydown: (/** @type {KeyboardEvent} */ event) => {
-          const next = this.rows[row + ({ ArrowUp: -1, ArrowDown: 1 }[event.key] ?? Number.NaN)];
-          if (!next) return;
-          event.preventDefault();
-          next.element.focus();
-          next.element.click();
-        },
+        onkeyup: (/** @type {KeyboardEvent} */ { key }) =>
+          key.startsWith("Arrow") && select(place()),
       },
       label,
       " ",

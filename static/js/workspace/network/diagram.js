@@ -86,6 +86,8 @@ export function mountDiagram() {
     const inView = columns
       .filter(({ slot }) => slot.x + slot.width > left && slot.x < right)
       .map(({ slot }) => slot.layer.name);
+    byId("to-output").hidden =
+      viewport.scrollWidth - viewport.scrollLeft < viewport.clientWidth + 40;
     if (inView.join() !== overview.state.inView.join()) overview.set({ inView });
   }
 
@@ -114,6 +116,8 @@ export function mountDiagram() {
 
   function light() {
     const { hover, selection } = store.state;
+    for (const { slot, element } of columns)
+      element.classList.toggle("current", slot.layer.name === selection?.layer);
     const place = hover ?? selection;
     const column = columns.find(({ slot }) => slot.layer.name === place?.layer);
     const cell = column instanceof Column && place ? column.crop.cellOf(place.unit) : undefined;
@@ -155,6 +159,9 @@ export function mountDiagram() {
     if (!isLarge(store.state.model)) announce();
   });
   viewport.addEventListener("scroll", noteWhatIsInView);
+  byId("to-output").addEventListener("click", () =>
+    viewport.scrollBy(0.8 * viewport.clientWidth, 0),
+  );
   overview.watch(["page"], () => {
     store.set({ reach: null });
     build();

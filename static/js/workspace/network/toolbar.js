@@ -21,8 +21,7 @@ const VIEWS = {
   parameter_gradients: "Filter gradients",
 };
 const CAPTIONS = {
-  activations:
-    "Orange is positive, blue negative. Hover to see what a cell reads; click to have it explained.",
+  activations: `Orange is positive, blue negative. ${matchMedia("(hover: none)").matches ? "Tap a cell" : "Hover over a cell, or click"} to have it explained.`,
   gradients: "Raising a violet cell raises the loss; raising a green one lowers it.",
   parameters: "Each row is one filter or unit, with a tile of weights for each map that it reads.",
   parameter_gradients: "Training lowers the violet weights and raises the green ones.",

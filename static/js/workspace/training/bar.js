@@ -64,7 +64,7 @@ function showPosition() {
   const [trained, checked] = [pointAt(training, now), pointAt(held_out, now)];
   const parts = [
     trained && `loss ${show(trained.loss, 2)}`,
-    checked && `${percent(checked.accuracy)} held out`,
+    checked && `${percent(checked.accuracy)} of a test sample`,
   ];
   byId("readout").textContent = model.dataset
     ? parts.filter(Boolean).join(" · ")

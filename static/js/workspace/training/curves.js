@@ -115,11 +115,16 @@ export function curvesTab(until) {
   function render() {
     const { history, other } = run.state;
     if (!history.training.length && !other) {
-      const { built_in } = store.state.model;
+      const { built_in, dataset } = store.state.model;
+      if (!dataset)
+        return fill(
+          charts,
+          note("This model has no data set here. Load one in the Input panel to train it."),
+        );
       const first = built_in
         ? "Train goes on from this trained model, in a copy of your own. From scratch starts with random weights."
         : "Press Train, and the curves will grow here.";
-      return fill(charts, note(first));
+      return fill(charts, !run.state.problem && note(first));
     }
     /** @type {(style: string, text: string) => HTMLElement} */
     const entry = (style, text) => h("li", {}, h("i", { class: style }), text);
@@ -127,12 +132,12 @@ export function curvesTab(until) {
       "ul",
       { class: "key row" },
       entry("training", "training batches"),
-      entry("held_out", "a held-out sample"),
+      entry("held_out", "a sample of the test split"),
       other && entry("other", "the other run"),
     );
     fill(charts, key, chart("loss", lossAxis), chart("accuracy", accuracyAxis), layerTable());
   }
-  run.watch(["history", "other"], render, until);
+  run.watch(["history", "other", "problem"], render, until);
   store.watch(["step"], render, until);
   run.watch(["other", "start"], () => showComparisons(comparisons).catch(report), until);
   return h("div", { class: "stack" }, charts, comparisons);
