@@ -86,6 +86,12 @@ def test_a_body_of_too_many_lists_is_refused(api):
     assert "lists and objects" in refused(api.post("/ops/conv", content="[[]," * 600_000), 413)
 
 
+def test_sigterm_is_a_clean_stop(tmp_path):
+    with LiveServer(tmp_path) as server:
+        pass
+    assert server.process.returncode == 0
+
+
 def test_a_busy_port_gets_advice(server, tmp_path):
     result = run_command("--port", server.port, "--data-dir", tmp_path)
     assert result.returncode == 1

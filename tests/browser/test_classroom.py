@@ -56,6 +56,13 @@ def test_a_lecturer_shares_and_a_student_looks_and_takes_a_copy(visit, campus):
     press(lecturer, "Copy")
     assert_accessible(lecturer)
 
+    lecturer.keyboard.press("Escape")
+    press(lecturer, "Export the diagram")
+    expect(lecturer.locator("#export pre")).to_contain_text("X-Class-Code: ${CLASS_CODE")
+    lecturer.keyboard.press("Escape")
+    press(lecturer, "Share")
+    link = lecturer.locator("#share pre").inner_text()
+
     student = visit(link, at=campus, allow=["404"], **PHONE)
     expect_prediction(student, "4")
     expect(student.locator("#inspected")).to_have_text(shown)

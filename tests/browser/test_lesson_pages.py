@@ -90,6 +90,24 @@ def test_presenting_shows_each_figure_whole_and_in_turn(visit):
         page.keyboard.press("PageDown")
 
 
+def test_a_slide_that_grows_is_fitted_again_and_its_qr_code_leads_to_the_lesson(visit):
+    page = open_lesson(visit, "sliding-filter")
+    press(page, "Present")
+    page.get_by_label("Padding P").fill("3")
+    assert len(numbers(page.locator("#slide"), "Output")) == 9
+    expect(page.locator("#slide")).to_be_in_viewport(ratio=1)
+    press(page, "QR code")
+    expect(page.locator("#share pre")).to_contain_text("/lessons/sliding-filter")
+
+
+def test_v_is_resized_to_fit_another_pooling_window(visit):
+    page = open_lesson(visit, "convnet")
+    page.get_by_label("Pooling window").fill("4")
+    press(page, "Resize V to fit")
+    expect(page.locator(".stage.stale")).to_have_count(0)
+    expect(page.locator('input[aria-label^="Weights V ["]')).to_have_count(4)
+
+
 def test_a_shared_link_opens_the_same_numbers(visit):
     page = open_lesson(visit, "sliding-filter")
     page.get_by_label("Bias b").fill("100")

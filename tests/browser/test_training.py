@@ -61,7 +61,7 @@ def test_play_pause_reload_and_reset(scratch, api):
     page.wait_for_timeout(300)
     at_first = pixels(maps_of(page, "conv1"))
     press(page, "Train")
-    expect(page.locator("#readout")).to_contain_text(re.compile(r"9\d\.\d% held out"))
+    expect(page.locator("#readout")).to_contain_text(re.compile(r"9\d\.\d% of a test sample"))
     press(page, "Pause")
     expect(page.locator("#play")).to_have_text("Train")
     step = ok(api.get(f"/models/{model_id(page)}"))["step"]
@@ -126,6 +126,7 @@ def test_learning_from_my_drawing(page):
     for clicks in range(1, 6):
         press(page, "Learn from this drawing")
         expect_step(page, 3 * clicks)
+        expect(page.get_by_text("“4” went from")).to_be_visible()
     expect(page.get_by_test_id("prediction")).to_have_text("4")
 
 

@@ -111,7 +111,8 @@ export function everyShift() {
         const { data } = shares[method];
         const made = mapsFigure(name, reshaped(shares[method]), {
           side: 176,
-          limit: 1, signed: false,
+          limit: 1,
+          signed: false,
         });
         made.append(h("b", {}, `${percent(sum(data) / data.length)} recognised`));
         return made;
