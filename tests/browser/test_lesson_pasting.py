@@ -1,5 +1,9 @@
 """Arrays as people paste them, and what happens when they cannot be used."""
 
+import os
+import random
+
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -86,6 +90,36 @@ def test_what_is_malformed_or_ambiguous_is_named(stage):
     results = stage.page.evaluate(READ, [[text, 2] for text in REFUSED])
     pairs = zip(REFUSED.items(), results, strict=True)
     assert [(text, result) for (text, cause), result in pairs if cause not in str(result)] == []
+
+
+PIECES = [*'[](),;.*/-=&"\t\n 1e', "\\\\", "\n\n", "A(:,:,1) =", "1.0e+308 *", "array(", "9e9"]
+
+
+def test_a_garbled_paste_is_a_finite_array_or_a_message(stage):
+    rng, cases = random.Random(0), []
+    seeds = ["", *SPELLINGS, *(text for text, _, _ in OTHER_RANKS)]
+    for _ in range(2000 * int(os.environ.get("FUZZ_ROUNDS", 1))):
+        text = rng.choice(["", rng.choice(seeds)])
+        for _ in range(rng.randint(1, 5)):
+            place = rng.randint(0, len(text))
+            text = text[:place] + rng.choice(PIECES) + text[place + rng.randint(0, 1) :]
+        cases.append([text, rng.choice([None, 1, 2, 3])])
+    for (text, rank), result in zip(cases, stage.page.evaluate(READ, cases), strict=True):
+        if not isinstance(result, str):
+            values = np.array(result, float)
+            assert values.size, text
+            assert np.isfinite(values).all(), text
+            assert rank in (None, values.ndim), text
+
+
+def test_long_runs_are_read_without_backtracking(stage):
+    """A pattern that scans a run again from each of its characters would take minutes here."""
+    cases = [
+        [start + run * 190_000 + "x", None] for start in ["1", "1 *", "[1]"] for run in "1 \t\n,;"
+    ]
+    *results, too_long = stage.page.evaluate(READ, [*cases, ["1 " * 100_001, None]])
+    assert all("row " in result or "comma" in result for result in results)
+    assert "Paste a smaller array" in too_long
 
 
 def test_a_malformed_paste_is_kept_for_mending(stage):

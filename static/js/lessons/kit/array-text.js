@@ -6,8 +6,9 @@ import { isRegular, shapeOf } from "./arrays.js";
 /** Text that cannot be read. The message names the place and the cause. */
 export class Unreadable extends Error {}
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const MOST_AXES = 4;
+const MOST_CHARACTERS = 200_000;
 /** What programs print around an array's numbers, in the order in which it is peeled off. */
 const WRAPPING = [
   /^\s*(>>>?\s*)?[a-z_]\w*\s*=/i, // A =
@@ -17,7 +18,7 @@ const WRAPPING = [
   /(?<=\])\s*(,\s*\w+=[^\]]*)?\)\s*$/, // , dtype=float32)
   /(?<=\])\s*;\s*$/,
 ];
-const MATLAB_SLICE = /^\s*\w+\(:,:,\d+\)\s*=/m;
+const MATLAB_SLICE = /^[ \t]*\w+\(:,:,\d+\)\s*=/m;
 const MATLAB_SCALE = /^\s*(1\.0e[+-]\d+)\s*\*/;
 
 /**
@@ -44,9 +45,11 @@ export function readNumber(text, place = "") {
  * @returns {any[]}
  */
 export function readArray(text, rank) {
+  if (text.length > MOST_CHARACTERS)
+    throw new Unreadable("this is far more than a figure holds. Paste a smaller array.");
   const peeled = WRAPPING.reduce((rest, each) => rest.replace(each, ""), plain(text));
   const [head, ...slices] = peeled.split(MATLAB_SLICE);
-  const body = head.replace(/^\s*\n|\s+$/g, "");
+  const body = head.replace(/^\s*\n/, "").trimEnd();
   if (/\.\.\.|…/.test(body))
     throw new Unreadable("the “...” stands for numbers that were left out. Print the whole array.");
   if (/Columns? \d/.test(peeled))
@@ -116,7 +119,7 @@ function readBrackets(body, rank) {
  * @param {number} [rank]
  */
 function readBlocks(body, rank = 3) {
-  const texts = rank > 2 ? body.split(/\n\s*\n(?<!\*\s*)/) : [body];
+  const texts = rank > 2 ? body.replace(/\*\s*\n/g, "*\n").split(/\n\s*\n/) : [body];
   const blocks = texts.map(readLines);
   const sliced = blocks.length > 1 && blocks.some((rows) => rows.length > 1);
   const lists = sliced ? blocks : blocks.flat();
@@ -130,17 +133,19 @@ function readLines(block) {
     .replace(MATLAB_SCALE, "")
     .split("\n")
     .filter((line) => /[^\s,;]/.test(line))
-    .map((line) => line.replace(/[\s,;]+$/, ""));
+    // Without the lookbehind, a long run would be scanned again from each of its characters.
+    .map((line) => line.replace(/(?<![\s,;])[\s,;]+$/, ""));
   if (lines.length === 1 && lines[0].includes(";")) {
     if (/^[^\s,;]+,[^\s,;]+;/.test(lines[0]))
       throw new Unreadable("the commas may be decimal commas. Use points, or add [brackets].");
     lines = lines[0].split(";");
   }
   const separator = ["\t", ";", ","].find((each) => lines.some((line) => line.includes(each)));
-  let rows = lines.map((line) => (separator ? line.split(separator) : line.trim().split(/ +/)));
-  while (rows.length && rows.every((row) => !row[0].trim())) rows = rows.map((row) => row.slice(1));
+  const rows = lines.map((line) => (separator ? line.split(separator) : line.trim().split(/ +/)));
+  let indent = 0;
+  while (rows.length && rows.every((row) => row[indent]?.trim() === "")) indent++;
   return rows.map((cells, i) =>
-    readRow(cells.map(withDecimalPoint), i).map((value) =>
+    readRow(cells.slice(indent).map(withDecimalPoint), i).map((value) =>
       scale === 1 ? value : Number((value * scale).toPrecision(12)),
     ),
   );
