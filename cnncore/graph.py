@@ -17,6 +17,7 @@ INPUT = "input"
 REQUIRED = inspect.Parameter.empty
 LONGEST_NAME = 100
 LONGEST_SIDE = 10_000_000
+MOST_INPUTS = 100
 
 Architecture = Mapping[str, Any]
 """`{"input_shape": [1, 28, 28], "layers": [{"type": "conv", "filters": 8, "kernel": 5}, ...]}`"""
@@ -100,10 +101,10 @@ class Graph:
         inputs = description.get("inputs", [self.output])
         if (
             not isinstance(inputs, list | tuple)
-            or not inputs
+            or not 0 < len(inputs) <= MOST_INPUTS
             or (len(inputs) > 1) != layer_class.joins
         ):
-            count = "two or more layers" if layer_class.joins else "one layer"
+            count = f"two or more layers, up to {MOST_INPUTS}" if layer_class.joins else "one layer"
             raise refuse("inputs", f"a list that names {count}", inputs)
         shapes = [self.shapes[one_of("each input", source, self.shapes)] for source in inputs]
         options = _with_defaults(layer_type, description)
@@ -175,7 +176,9 @@ class Graph:
     @cached_property
     def work(self) -> int:
         """Roughly how many operations a forward pass takes for each example."""
-        return self.footprint + sum(node.layer.multiply_adds for node in self.nodes.values())
+        nodes = self.nodes.values()
+        long_joins = sum(len(node.inputs[2:]) * prod(node.layer.output_shape) for node in nodes)
+        return self.footprint + long_joins + sum(node.layer.multiply_adds for node in nodes)
 
     @cached_property
     def streamlined(self) -> "Graph":

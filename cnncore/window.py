@@ -107,7 +107,10 @@ class Window:
     def has_empty_stop(self) -> bool:
         """Does the window read nothing but padding somewhere?"""
         for axis, size in enumerate(self.size):
-            starts = np.arange(self.output[axis]) * self.stride[axis] - self.padding[axis][0]
+            # Between the two ends only holes wider than the input can miss it, and those recur.
+            period = self.dilation[axis] if self.dilation[axis] > size else 1
+            stops = np.append(np.arange(min(period, self.output[axis])), self.output[axis] - 1)
+            starts = stops * self.stride[axis] - self.padding[axis][0]
             taps_before_input = np.maximum(0, -(starts // self.dilation[axis]))
             first_cell = starts + taps_before_input * self.dilation[axis]
             if np.any((taps_before_input >= self.kernel[axis]) | (first_cell >= size)):

@@ -10,6 +10,9 @@ from ..checks import blame, index_within
 from ..graph import INPUT, Graph, Node
 from ..trace import Trace
 
+LARGEST_EXTENT = 2**53
+"""Strides multiply, and beyond this neither JSON nor NumPy holds the product exactly."""
+
 
 class Extent(NamedTuple):
     """A layer's fields in input cells, per spatial axis and before clipping at the borders."""
@@ -52,7 +55,8 @@ def _through(node: Node, sources: list[Extent]) -> Extent | None:
             start -= window.padding[axis][0] * jump
             size += (window.span[axis] - 1) * jump
         axes.append((start, size, jump * (window.stride[axis] if window else 1)))
-    return Extent(*zip(*axes, strict=True))
+    is_exact = all(abs(cells) <= LARGEST_EXTENT for axis in axes for cells in axis)
+    return Extent(*zip(*axes, strict=True)) if is_exact else None
 
 
 def check_unit(graph: Graph, layer: str, unit: Sequence[int]) -> Shape:
