@@ -1,6 +1,6 @@
 """The building blocks of request bodies."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchema
 
@@ -25,3 +25,7 @@ Numbers = Annotated[
 ]
 Index = Annotated[int, Field(ge=0, le=2**53, strict=True)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+Item = TypeVar("Item")
+Items = Annotated[list[Item], Field(fail_fast=True)]
+"""For a list that may be long. Describing millions of wrong items would take gigabytes."""

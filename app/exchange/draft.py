@@ -67,6 +67,7 @@ class Draft:
         limits.LAYERS.check(len(self.layers) + 1, "the model has", "use a shallower one")
         inputs = [source.layer for source in sources]
         layer = LAYER_TYPES[layer_type](*(self.shapes[each] for each in inputs), **options)
+        limits.MEMORY.check(prod(layer.output_shape), "one example needs", "use a smaller input")
         name = self._name(layer_type)
         self.layers[name] = {"name": name, "type": layer_type, "inputs": inputs, **options}
         self.shapes[name] = layer.output_shape

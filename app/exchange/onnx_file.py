@@ -10,16 +10,22 @@ import onnx
 from cnncore import InputError
 from cnncore.arrays import Array
 
+from .census import check_field_count
+
 FROM_PYTORCH = "torch.onnx.export(model.eval(), (example,), 'model.onnx', external_data=False)"
 FROM_KERAS = "model.export('model.onnx', format='onnx')"
 EXPORT_LINES = f"From PyTorch, export with {FROM_PYTORCH}; from Keras, with {FROM_KERAS}"
 OWN_DOMAINS = ("", "ai.onnx")
+LONGEST_OPTION = 64
 
 
 def open_model(file: bytes) -> onnx.ModelProto:
     """Only these bytes are read: nothing here follows a path that the file names."""
     try:
+        check_field_count(file, onnx.ModelProto.DESCRIPTOR)
         model = onnx.ModelProto.FromString(file)
+    except (InputError, MemoryError):
+        raise
     except Exception:  # protobuf has an error class of its own, and raises others too
         model = onnx.ModelProto()
     if not (model.graph.node and model.graph.output):
@@ -61,6 +67,8 @@ class Operation:
     def get(self, name: str, default: Any = None, *, or_input: int | None = None) -> Any:
         """An attribute. Later opsets moved many of them to an input, which `or_input` names."""
         given = None if or_input is None else self.optional(or_input)
+        if given is not None and given.size > LONGEST_OPTION:
+            raise InputError(f"its {name} has {given.size:,} values, far more than any axes need")
         return self.attributes.get(name, default) if given is None else given.tolist()
 
     def optional(self, position: int) -> Array | None:

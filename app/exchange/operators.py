@@ -10,6 +10,7 @@ from cnncore import InputError
 from cnncore.checks import LARGEST_FLOAT32
 from cnncore.graph import INPUT
 
+from .. import limits
 from . import windows
 from .draft import Draft, Flow, every_word, laid_out
 from .onnx_file import Operation
@@ -131,7 +132,8 @@ def _local_response_norm(draft: Draft, op: Operation) -> Flow:
 def _expand(draft: Draft, op: Operation) -> Flow:
     """`factors.expand_as(maps)` only spells out what the multiplication after it does anyway."""
     flow = op.inputs[0]
-    shape = np.broadcast_shapes(flow.units.shape, op.constant(1).tolist())
+    shape = np.broadcast_shapes(flow.units.shape, op.get("shape", or_input=1))
+    limits.MEMORY.check(prod(shape), "one example needs", "use a smaller input")
     return laid_out(flow, np.broadcast_to(flow.units, shape))
 
 

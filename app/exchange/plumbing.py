@@ -10,6 +10,7 @@ from math import prod
 import numpy as np
 import onnx
 
+from cnncore import InputError
 from cnncore.arrays import Array
 
 from ..limits import Limit
@@ -61,7 +62,15 @@ def _divide(a: Array, b: Array) -> Array:
 
 def _constant(op: Operation) -> Array:
     (value,) = op.attributes.values()
-    return np.asarray(value)
+    return _numbers(value)
+
+
+def _numbers(attribute: object) -> Array:
+    """Text is refused, because adding it to itself doubles it with no more values to count."""
+    parts = attribute if isinstance(attribute, list) else [attribute]
+    if not all(isinstance(each, int | float | np.ndarray | np.number) for each in parts):
+        raise InputError("its value must be numbers")
+    return np.asarray(attribute)
 
 
 def _filled(value: Array, shape: tuple[int, ...]) -> Array:
@@ -103,10 +112,10 @@ def _product(op: Operation) -> Array:
 CONSTANT_OPERATORS: dict[str, Callable[[Operation], Array]] = {
     "Constant": _constant,
     "ConstantOfShape": lambda op: _filled(
-        np.reshape(op.get("value", np.float32(0)), ()), tuple(op.inputs[0].tolist())
+        _numbers(op.get("value", np.float32(0))).reshape(()), tuple(op.get("shape", or_input=0))
     ),
     "Expand": lambda op: _filled(
-        op.inputs[0], np.broadcast_shapes(op.inputs[0].shape, op.inputs[1].tolist())
+        op.inputs[0], np.broadcast_shapes(op.inputs[0].shape, op.get("shape", or_input=1))
     ),
     "Shape": lambda op: np.array(op.inputs[0].shape, np.int64)[op.get("start") : op.get("end")],
     "Size": lambda op: np.array(op.inputs[0].size),

@@ -12,7 +12,7 @@ import onnx
 from cnncore import InputError
 from cnncore.arrays import Array
 from cnncore.checks import blame
-from cnncore.graph import INPUT
+from cnncore.graph import INPUT, MOST_INPUTS
 
 from ..limits import Limit
 from .draft import Draft, Flow, laid_out
@@ -22,6 +22,8 @@ from .plumbing import CONSTANT_OPERATORS, REARRANGEMENTS
 
 NODES = Limit(5000, "nodes")
 TENSORS = Limit(250_000_000, "values")
+READS = Limit(1_000_000_000, "values")
+INPUTS = Limit(MOST_INPUTS, "inputs")
 READ_ONLY_SHAPES = ("Shape", "Size")
 ON_WORDS = ("Cast", "Add", "Mul", "Less", "Not", "Where")
 SUPPORTED = {*LAYER_OPERATORS, *CONSTANT_OPERATORS, *REARRANGEMENTS, "If"}
@@ -34,7 +36,7 @@ class Translation:
     def __init__(self, draft: Draft, values: dict[str, Any], opset: int, batch: int) -> None:
         self.draft, self.values, self.opset, self.batch = draft, values, opset, batch
         self.keeps_names = False
-        self.nodes_done = self._values_made = 0
+        self.nodes_done = self._values_made = self._values_read = 0
         self._uses: Counter[str] = Counter()
 
     def run(self, nodes: Sequence[onnx.NodeProto], output: str) -> Any:
@@ -55,6 +57,8 @@ class Translation:
         self.draft.next_name = node.name if self.keeps_names else ""
         try:
             inputs = [self._look_up(name) if name else None for name in node.input]
+            if operator_of(node) not in READ_ONLY_SHAPES:
+                self._afford(inputs)
             operation = Operation(inputs, read_attributes(node), self.opset)
             result = self.values[node.output[0]] = self._translate(operator_of(node), operation)
         except InputError:
@@ -64,6 +68,13 @@ class Translation:
         if isinstance(result, Flow) and self._uses[node.output[0]] > 1:
             self.draft.shared.add(result.layer)
         self._account_for(result, inputs)
+
+    def _afford(self, inputs: list[Any]) -> None:
+        """Each input may be spread over the largest, which takes time even if little is made."""
+        INPUTS.check(len(inputs), "it has", "join fewer at a time")
+        flows = [each.units for each in inputs if isinstance(each, Flow)]
+        self._values_read += len(inputs) * max(map(np.size, flows or inputs), default=0)
+        READS.check(self._values_read, "the nodes up to here read", "use a smaller model or input")
 
     def _account_for(self, result: Flow | Array, inputs: list[Any]) -> None:
         """A small file can describe a great deal of memory, so each node's share is added up."""
