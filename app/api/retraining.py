@@ -1,7 +1,7 @@
 """Give a model a data set of its own kind, so that a copy of it can be trained."""
 
-from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from anyio import to_thread
 from fastapi import Request
@@ -10,11 +10,10 @@ from ..datasets import Dataset
 from ..gallery.retraining import collect_for
 from ..library import Library, TheLibrary
 from ..uploads.collection import Skipped
-from ..uploads.zips import open_zip
 from .access import Token, key_for_new_work
 from .answers import Answer
 from .routing import ModelId, api_router
-from .uploads import ZIP_BODY
+from .uploads import ZIP_BODY, received_zip
 
 router = api_router("Gallery")
 
@@ -32,13 +31,14 @@ async def import_dataset_for(
     That admits recordings (class folders, or an .npz with a row of samples for each) and sentences
     (an .npz of strings). To retrain, copy the model with the new `dataset`.
     """
-    return await to_thread.run_sync(_import, await request.body(), id, library, token)
+    async with received_zip(request, library) as archive:
+        return await to_thread.run_sync(_import, archive, id, library, token)
 
 
-def _import(file: bytes, model_id: str, library: Library, token: str | None) -> Answer:
+def _import(archive: ZipFile, model_id: str, library: Library, token: str | None) -> Answer:
     model, skipped, key = library.model(model_id), Skipped(), key_for_new_work(token)
     preparation, graph = model.card.preparation, model.network.graph
-    collection = collect_for(open_zip(BytesIO(file)), preparation, graph.input_shape, skipped)
+    collection = collect_for(archive, preparation, graph.input_shape, skipped)
     splits = collection.split(skipped)
     card = collection.card(f"Data for {model.card.name}"[:200], preparation, splits)
     Dataset("the upload", card, Path()).check_fits(graph)

@@ -14,9 +14,10 @@ from cnncore.warp import sampling_matrices, warp
 
 from ..hurry import take_time
 from ..inputs.preparation import Prepared, value_range
+from ..inputs.text import LONGEST
 from ..library import Library
 from ..model import Model
-from ..schema import Index, Name, Numbers, Schema
+from ..schema import Index, Items, Name, Numbers, Schema
 from .answers import Encoding
 from .recent import gradients_of, trace_of
 from .sources import File, Sample, exactly_one, from_dataset, from_file, from_values
@@ -44,9 +45,9 @@ class Variant(Schema):
 
     step: Index | None = None
     """An earlier training step. Default: the latest."""
-    silence: list[Silence] = Field([], max_length=10_000)
+    silence: Items[Silence] = Field([], max_length=10_000)
     """Channels to force to zero."""
-    overwrite: list[Overwrite] = Field([], max_length=10_000)
+    overwrite: Items[Overwrite] = Field([], max_length=10_000)
     """Weights to replace."""
     encoding: Encoding = "json"
 
@@ -132,7 +133,7 @@ class Given(Schema):
     """An image file, prepared as the model needs."""
     audio: File | None = None
     """A sound file, for a model that listens."""
-    text: str | None = Field(None, max_length=10_000)
+    text: str | None = Field(None, max_length=LONGEST)
     """A sentence, for a model that reads."""
     sample: Sample | None = None
     """An example from a data set."""

@@ -15,6 +15,7 @@ from starlette.types import Message
 
 from cnncore import InputError
 
+from ..apart import while_light
 from ..fairness import Lane
 from ..settings import Settings
 from ..workers import Workers, in_process
@@ -42,6 +43,8 @@ class Triage:
         # Threads that compute side by side only fight over Python's lock, which halves their speed.
         self.light = Lane(places=1, per_visitor=2, most_waiting=300, patience=2, longest_turn=0.015)
         self.heavy = Lane(places=1, per_visitor=1, most_waiting=32, patience=30)
+        # A small .npz can unpack to a gigabyte.
+        self.unpacking = Lane(places=1, per_visitor=1, most_waiting=32, patience=30)
         self._work: LRUCache[str, int] = LRUCache(10_000)
 
     async def answer(self, request: Request, handle: Handler) -> Response:
@@ -50,7 +53,8 @@ class Triage:
         if not await self._is_heavy(request):
             await request.body()  # a slow sender must not hold a place
             async with self.light.turn():
-                return await handle(request)
+                with while_light():
+                    return await handle(request)
         scope = {key: request.scope[key] for key in SCOPE_KEYS}
         async with self.heavy.turn():
             with anyio.move_on_after(self.heavy.patience):

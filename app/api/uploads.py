@@ -1,8 +1,11 @@
 """Make and delete data sets of your own."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
+from zipfile import ZipFile
 
 from anyio import to_thread
 from fastapi import Body, HTTPException, Query, Request, Response
@@ -12,7 +15,7 @@ from cnncore.arrays import Shape
 
 from ..inputs.preparation import Drawing, Photo, Values, is_picture_shape
 from ..library import Library, TheLibrary
-from ..schema import Name, Schema
+from ..schema import Items, Name, Schema
 from ..store.database import StoreError
 from ..uploads.collection import Collection, Skipped
 from ..uploads.folders import class_folders
@@ -55,7 +58,7 @@ class Example(Schema):
 
 
 class NewDataset(Options):
-    examples: list[Example]
+    examples: Items[Example]
 
 
 @router.post("/datasets", status_code=201)
@@ -98,17 +101,27 @@ async def import_dataset(
 
     The folders may lie in train/ and test/. `skipped` says what was left out, and why.
     """
+    async with received_zip(request, library) as archive:
+        return await to_thread.run_sync(_import, archive, options, library, token)
+
+
+@asynccontextmanager
+async def received_zip(request: Request, library: Library) -> AsyncIterator[ZipFile]:
+    """The body waits on the disk. An .npz is unpacked whole, so those take turns."""
     try:
         with TemporaryFile(dir=library.database.folder) as file:
             async for chunk in request.stream():
                 file.write(chunk)
-            return await to_thread.run_sync(_import, file, options, library, token)
+            archive = await to_thread.run_sync(open_zip, file)
+            lane = request.app.state.triage.unpacking
+            async with lane.turn() if is_npz(archive) else nullcontext():
+                yield archive
     except OSError as error:
         raise StoreError.cannot_write(error) from error
 
 
-def _import(file: IO[bytes], options: Options, library: Library, token: str | None) -> Answer:
-    archive, skipped = open_zip(file), Skipped()
+def _import(archive: ZipFile, options: Options, library: Library, token: str | None) -> Answer:
+    skipped = Skipped()
     if is_npz(archive):
         collection = collect_arrays(archive, skipped)
     else:

@@ -31,7 +31,8 @@ class Flow:
 
     @property
     def in_order(self) -> bool:
-        return bool(np.array_equal(self.units.reshape(-1), np.arange(self.units.size)))
+        order = np.arange(self.units.size, dtype=np.int32)
+        return bool(np.array_equal(self.units.reshape(-1), order))
 
 
 def every_word() -> Array:

@@ -12,15 +12,16 @@ from cnncore.arrays import Array, Shape
 from cnncore.checks import blame, real_array, whole
 
 from .. import limits
-from ..inputs import sound
+from ..inputs import sound, text
 from ..inputs.preparation import Picture, Preparation, Sound, Text
 from ..uploads.collection import Collection, Skipped
 from ..uploads.folders import class_folders
-from ..uploads.npz import _as_labels, _read, collect_arrays, is_npz
+from ..uploads.npz import _as_labels, _as_text, _distinct, _read, collect_arrays, is_npz
 from ..uploads.pictures import collect_pictures
 from ..workers import in_worker
 
 EXAMPLES = limits.Limit(100_000, "examples")
+SENTENCE = limits.Limit(text.LONGEST, "characters")
 EXAMPLES_PER_SLICE = 100
 
 
@@ -66,9 +67,9 @@ def _collect_rows(archive: ZipFile, preparation: Sound | Text, shape: Shape) -> 
             for start in range(0, len(rows), EXAMPLES_PER_SLICE):
                 some = rows[start : start + EXAMPLES_PER_SLICE]
                 inputs.append(from_thread.run(in_worker, _prepare, some, preparation, shape, rate))
-    found, indices = np.unique(np.concatenate(labels), return_inverse=True)
+    found, indices = _distinct(np.concatenate(labels))
     names = read("class_names").reshape(-1) if has("class_names") else found
-    classes = [str(name)[:200] for name in (names if len(names) == len(found) else found)]
+    classes = [name[:200] for name in _as_text(names if len(names) == len(found) else found)]
     is_test = np.arange(len(indices)) >= len(labels[0])
     return Collection(np.concatenate(inputs), indices, classes, is_test)
 
@@ -77,6 +78,7 @@ def _prepare(rows: Array, preparation: Sound | Text, shape: Shape, rate: int) ->
     if isinstance(preparation, Text):
         if rows.ndim != 1 or rows.dtype.kind != "U":
             raise InputError("it must hold one string for each example")
+        SENTENCE.check(rows.itemsize // 4, "the longest sentence has", "shorten it")
         return np.array([preparation.from_text(row, shape).values for row in rows], np.int32)
     if rows.ndim != 2:
         raise InputError("it must hold one row of samples for each recording")

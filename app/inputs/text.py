@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from cnncore.arrays import Array
 
+LONGEST = 10_000
+"""In characters."""
 NOTHING, UNKNOWN, FIRST_WORD = 0, 1, 2
 """The numbers of an empty place, of a word outside the vocabulary, and of the first one in it."""
 
@@ -20,7 +23,12 @@ def split_words(text: str) -> list[str]:
 
 def number_words(stems: Sequence[str], vocabulary: Sequence[str], length: int) -> Array:
     """(1, length)"""
-    numbers = {stem: number for number, stem in enumerate(vocabulary, FIRST_WORD)}
+    numbers = _numbers(tuple(vocabulary))
     row = np.full((1, length), NOTHING, np.float32)
     row[0, : len(stems)] = [numbers.get(stem, UNKNOWN) for stem in stems[:length]]
     return row
+
+
+@lru_cache(maxsize=4)
+def _numbers(vocabulary: tuple[str, ...]) -> dict[str, int]:
+    return {stem: number for number, stem in enumerate(vocabulary, FIRST_WORD)}

@@ -8,6 +8,7 @@ from .collection import Skipped
 from .pictures import PictureFile
 from .zips import read_entry
 
+DEEPEST_PATH = 32
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
@@ -43,6 +44,9 @@ def _without_clutter(archive: ZipFile, skipped: Skipped) -> list[Entry]:
     entries = []
     for entry in archive.infolist():
         name = normalize("NFC", entry.filename).replace("\\", "/")
+        if name.count("/") > DEEPEST_PATH:
+            skipped.add(name[:200], f"it lies more than {DEEPEST_PATH} folders deep")
+            continue
         path = [part for part in name.split("/") if part not in ("", ".")]
         if not path or name.endswith("/"):
             continue

@@ -1,5 +1,6 @@
 """Read an .npz with Keras's keys or MedMNIST's."""
 
+import sys
 from math import prod
 from tokenize import TokenError
 from zipfile import ZipFile
@@ -14,6 +15,7 @@ from .. import limits
 from .collection import Collection, Skipped
 from .zips import DAMAGE, open_entry
 
+VALUES_PER_PIECE = 1_000_000
 KEYS = [
     [("x_train", "y_train"), ("x_test", "y_test")],
     [("train_images", "train_labels"), ("test_images", "test_labels")],
@@ -47,7 +49,7 @@ def collect_arrays(archive: ZipFile, skipped: Skipped) -> Collection:
             )
     if len({x.shape[1:] for x in inputs}) > 1 or len({y.dtype.kind for y in labels}) > 1:
         raise InputError("the training and test arrays must have one shape, and one kind of label")
-    found, indices = np.unique(np.concatenate(labels), return_inverse=True)
+    found, indices = _distinct(np.concatenate(labels))
     classes = [str(label)[:200] for label in found]
     if "class_names" in names and found.dtype.kind == "i":
         with blame("class_names"):
@@ -78,15 +80,36 @@ def _read(archive: ZipFile, name: str, most_values: int) -> Array:
                 raise InputError(
                     "it is pickled, and pickles can run code; save a plain numeric array"
                 )
-            limits.Limit(most_values, "values").check(prod(shape), "it has", "use fewer examples")
-            if prod(shape) * dtype.itemsize > entry.file_size or not prod(shape):
+            if dtype.kind not in "biufUS":
+                raise InputError("it must hold plain numbers or text")
+            # Every string is stored as long as the longest, so each character counts as a value.
+            width = {"U": dtype.itemsize // 4, "S": dtype.itemsize}.get(dtype.kind, 1)
+            size = prod(shape) * width
+            limits.Limit(most_values, "values").check(size, "it has", "use fewer examples")
+            if prod(shape) * dtype.itemsize > entry.file_size or not size:
                 raise InputError("it is empty or cut short")
             stream.seek(0)
-            return np.lib.format.read_array(stream, allow_pickle=False)
+            return _with_valid_text(np.lib.format.read_array(stream, allow_pickle=False))
     except InputError:
         raise
     except (*DAMAGE, SyntaxError, TypeError, TokenError):
         raise InputError("it is damaged; save the .npz again") from None
+
+
+def _with_valid_text(array: Array) -> Array:
+    """NumPy takes any four bytes for a character, and then fails to make a string of them."""
+    if array.dtype.kind == "U":
+        codes = array.ravel().view(np.dtype(np.uint32).newbyteorder(array.dtype.byteorder))
+        if codes.max() > sys.maxunicode:
+            raise InputError("its text is damaged; save the .npz again")
+    return array
+
+
+def _distinct(labels: Array) -> tuple[Array, Array]:
+    """The different labels, and each label's place among them."""
+    found, _ = np.unique(labels, return_counts=True)  # sorts; hashing would hold Python's lock
+    limits.DATASET_CLASSES.check(len(found), "the data has", "merge or drop some")
+    return found, np.searchsorted(found, labels)
 
 
 def _as_images(array: Array) -> Array:
@@ -101,8 +124,11 @@ def _as_images(array: Array) -> Array:
             raise InputError(
                 f"its values must be 0 to 1 or 0 to 255, but run from {low:g} to {high:g}"
             )
-        scaled = np.multiply(array, 255 if high <= 1 else 1, dtype=np.float32)
-        array = np.rint(scaled, out=scaled).astype(np.uint8)
+        scale, scaled = 255 if high <= 1 else 1, np.empty(array.shape, np.uint8)
+        step = max(1, VALUES_PER_PIECE // array[0].size)  # a whole copy could take 640 MB
+        for rows in (slice(start, start + step) for start in range(0, len(array), step)):
+            scaled[rows] = np.rint(np.multiply(array[rows], scale, dtype=np.float32))
+        array = scaled
     if array.ndim == 4 and array.shape[3] in (1, 3):
         return np.moveaxis(array, 3, 1)
     return array if array.ndim == 4 and array.shape[1] in (1, 3) else array[:, None]
@@ -115,7 +141,8 @@ def _as_labels(array: Array, count: int) -> Array:
         )
     columns = array.reshape(count, -1)
     if array.dtype.kind in "US" and columns.shape[1] == 1:
-        return np.array(_as_text(columns[:, 0]))
+        found, indices = _distinct(columns[:, 0])
+        return np.array(_as_text(found))[indices]
     if array.dtype.kind not in "biuf" or not np.all(
         (np.abs(columns) < 2**31) & (columns == np.rint(columns))
     ):
