@@ -13,6 +13,7 @@ from cnncore import InputError
 from .store.database import StoreError
 
 MOST_PROBLEMS_LISTED = 5
+OUT_OF_MEMORY = "the server is short of memory; send less, or try again in a moment"
 
 
 def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -32,6 +33,10 @@ def install_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(StoreError)
     async def cannot_store(request: Request, error: StoreError) -> Response:
         return refusal(503, str(error), {"Retry-After": "60"})
+
+    @app.exception_handler(MemoryError)
+    async def out_of_memory(request: Request, error: MemoryError) -> Response:
+        return refusal(503, OUT_OF_MEMORY, {"Retry-After": "10"})
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

@@ -1,6 +1,7 @@
 """Activations for many inputs at once."""
 
 from math import prod
+from time import monotonic
 from typing import Annotated, Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from .. import limits
 from ..datasets import Split
 from ..library import Library, TheLibrary
 from ..model import Model
-from ..schema import Index, Name, Numbers, Schema
+from ..schema import Index, Items, Name, Numbers, Schema
 from .answers import Answer, npz, npz_key, tensors
 from .routing import ModelId, api_router
 from .scene import Variant
@@ -34,7 +35,7 @@ class Samples(Schema):
 class ActivationsRequest(Variant):
     inputs: Numbers | None = None
     """(N, ...): exactly what the first layer gets."""
-    images: list[File] | None = Field(None, min_length=1)
+    images: Items[File] | None = Field(None, min_length=1)
     samples: Samples | None = None
     centre: bool = True
     layers: list[Name] | None = Field(None, max_length=limits.LAYERS.most)
@@ -56,8 +57,10 @@ class ActivationsRequest(Variant):
             dataset = library.dataset(samples.dataset)
             run = dataset.run(samples.split, samples.start, samples.count, "start")
             return from_dataset(model, dataset, samples.split, run)
-        prepared = []
+        prepared, started = [], monotonic()
         for position, file in enumerate(self.images or ()):
+            # A few kilobytes can take a second to decode, and others wait in this queue.
+            limits.BULK_TIME.check(int(monotonic() - started), "reading images took", "send fewer")
             with blame(f"images[{position}]"):
                 prepared.append(from_file(model, file, self.centre).values)
         return np.array(prepared), None

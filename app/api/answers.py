@@ -15,11 +15,24 @@ from fastapi.responses import StreamingResponse
 from cnncore import InputError
 from cnncore.arrays import Array
 
+from .. import limits
+from ..apart import move_apart
+from ..errors import OUT_OF_MEMORY
+from ..workers import in_worker
+
 Encoding = Literal["json", "float32", "int8"]
 Json = dict[str, Any]
 
 LITTLE_ENDIAN = {"float32": "<f4", "int8": "i1"}
 PATH_ESCAPES = str.maketrans({"%": "%25", "/": "%2F", "\\": "%5C", ":": "%3A"})
+LARGEST_LIGHT_TEXT, LARGEST_LIGHT_PACKED = 500_000, 4_000_000
+"""In values. Either takes a few hundredths of a second to write, while all else waits."""
+
+
+def afford_answer(size: int, encoding: Encoding, remedy: str) -> None:
+    limits.ANSWER.check(size, "the answer would hold", remedy)
+    if size > (LARGEST_LIGHT_TEXT if encoding == "json" else LARGEST_LIGHT_PACKED):
+        move_apart()
 
 
 def tensor(array: Array, encoding: Encoding = "json") -> Json:
@@ -71,11 +84,24 @@ class Lines(StreamingResponse):
         try:
             async with aclosing(reports):
                 async for report in reports:
-                    yield dump(report) + b"\n"
+                    is_large = _values_in(report) > LARGEST_LIGHT_TEXT
+                    yield await in_worker(_line, report) if is_large else _line(report)
         except InputError as error:
-            yield dump({"done": True, "error": str(error)}) + b"\n"
+            yield _line({"done": True, "error": str(error)})
         except HTTPException as error:
-            yield dump({"done": True, "error": error.detail}) + b"\n"
+            yield _line({"done": True, "error": error.detail})
+        except MemoryError:
+            yield _line({"done": True, "error": OUT_OF_MEMORY})
+
+
+def _line(report: Json) -> bytes:
+    return dump(report) + b"\n"
+
+
+def _values_in(part: Any) -> int:
+    if isinstance(part, dict | list):
+        return sum(map(_values_in, part.values() if isinstance(part, dict) else part))
+    return part.size if isinstance(part, np.ndarray) else 1
 
 
 def npz_key(*parts: str) -> str:

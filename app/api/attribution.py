@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from fastapi import Body
 
+from cnncore import Trace
 from cnncore.graph import INPUT
 from cnncore.insight import attribution
 
@@ -14,7 +15,7 @@ from .. import limits
 from ..library import TheLibrary
 from ..schema import Name
 from ..workers import WORK_PER_SLICE, in_worker, slices
-from .answers import Answer, Json, Lines, tensor
+from .answers import Answer, Json, Lines, afford_answer, tensor
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, TargetedScene
 
@@ -36,6 +37,7 @@ def saliency(id: ModelId, request: Request, library: TheLibrary) -> Answer:
     """`map`: how fast the target's score changes with each pixel."""
     trace = request.run(library, id).trace
     target = trace.check_target(request.target)
+    _afford_map(trace, request)
     heat = attribution.saliency(trace, target)
     return Answer({"target": target, "map": tensor(heat, request.encoding)})
 
@@ -49,6 +51,7 @@ def grad_cam(
     """`map`: a layer's maps, weighted by their mean gradients and laid over the input."""
     trace = request.run(library, id).trace
     target = trace.check_target(request.target)
+    _afford_map(trace, request)
     heat = attribution.grad_cam(trace, target, request.layer)
     layer = request.layer or attribution.grad_cam_layers(trace.network.graph)[-1]
     return Answer({"target": target, "layer": layer, "map": tensor(heat, request.encoding)})
@@ -60,6 +63,7 @@ def occlusion(id: ModelId, request: Request, library: TheLibrary) -> Lines:
     trace = request.run(library, id).trace
     target, graph = trace.check_target(request.target), trace.network.graph
     network, x = trace.network, trace.activations[INPUT]
+    _afford_map(trace, request)
     stops = prod(attribution.occlusion_window(graph.input_shape).output)
     limits.STREAMED_WORK.check(
         stops * graph.work, "occlusion would take", "use saliency or Grad-CAM"
@@ -74,3 +78,8 @@ def occlusion(id: ModelId, request: Request, library: TheLibrary) -> Lines:
         yield {"done": True, "target": target, "map": tensor(heat, request.encoding)}
 
     return Lines(reports())
+
+
+def _afford_map(trace: Trace, request: TargetedScene) -> None:
+    cells = prod(trace.network.graph.input_shape[1:])
+    afford_answer(cells, request.encoding, "use a model with a smaller input")

@@ -1,12 +1,13 @@
 """Data sets and their examples."""
 
+from math import prod
 from typing import Annotated
 
 from fastapi import Path, Query
 
 from ..datasets import Split, built_in_datasets
 from ..library import TheLibrary
-from .answers import Answer, Encoding, tensor
+from .answers import Answer, Encoding, afford_answer, tensor
 from .routing import api_router
 
 router = api_router("Data sets")
@@ -38,6 +39,7 @@ def get_examples(
 ) -> Answer:
     """A run of examples, as `inputs` from 0 to 1 with a leading batch axis, and their `labels`."""
     dataset = library.dataset(id)
+    afford_answer(count * prod(dataset.card.shape), encoding, "lower count")
     inputs, labels = dataset.examples(split).take(dataset.run(split, start, count, "start"))
     return Answer({"inputs": tensor(inputs, encoding), "labels": labels})
 
@@ -52,6 +54,7 @@ def get_example(
 ) -> Answer:
     """One example: its `input` from 0 to 1, its `label`, and that class's `class_index`."""
     dataset = library.dataset(id)
+    afford_answer(prod(dataset.card.shape), encoding, "make a data set of smaller examples")
     (x,), (label,) = dataset.examples(split).take(dataset.run(split, index, 1, "index"))
     name = dataset.card.classes[label]
     return Answer({"input": tensor(x, encoding), "label": name, "class_index": int(label)})

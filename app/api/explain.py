@@ -15,11 +15,10 @@ from cnncore.insight.preferences import check_channel
 from cnncore.insight.routing import Fate, routing
 from cnncore.layers.sliding import Sliding
 
-from .. import limits
 from ..hurry import hurried
 from ..library import TheLibrary
 from ..schema import Index, Name, Schema
-from .answers import Answer, Encoding, Json, tensor, tensors
+from .answers import Answer, Encoding, Json, afford_answer, tensor, tensors
 from .narrowing import Count
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, GradientScene, Scene
@@ -146,7 +145,7 @@ def explain_map(
     first = min(request.around, layer.inputs_per_group - 1) // count * count
     some = slice(first, first + count)
     size = count * (prod(layer.window.size) + prod(layer.window.output))
-    limits.ANSWER.check(size, "the answer would hold", "use /explain/value for single units")
+    afford_answer(size, request.encoding, "use /explain/value for single units")
     sources = layer.input_channels(channel)[some]
     arrays = {
         "inputs": record.x[sources, ..., 0],
@@ -167,7 +166,7 @@ def explain_routing(
     """Where a max pool sends its gradient. `fates` holds an index into `names` per input cell."""
     run = request.run(library, id)
     fates = routing(run.trace, request.layer)
-    limits.ANSWER.check(2 * fates.size, "the answer would hold", "use /explain/gradient per unit")
+    afford_answer(2 * fates.size, request.encoding, "use /explain/gradient per unit")
     arriving = request.differentiate(run, parameters=False).activations[request.layer]
     return Answer(
         {

@@ -1,5 +1,6 @@
 """Receptive fields."""
 
+from math import prod
 from typing import Annotated, Literal
 
 import numpy as np
@@ -9,10 +10,9 @@ from pydantic import Field
 from cnncore.graph import INPUT
 from cnncore.insight import fields
 
-from .. import limits
 from ..library import TheLibrary
 from ..schema import Index, Name
-from .answers import Answer, Encoding, tensor, tensors
+from .answers import Answer, Encoding, afford_answer, tensor, tensors
 from .narrowing import Narrowing
 from .routing import ModelId, api_router
 from .scene import EXAMPLE_SAMPLE, Scene
@@ -37,6 +37,8 @@ def receptive_field(
 ) -> Answer:
     """The input pixels that can reach a unit, and the field's `size` and `jump` before clipping."""
     graph = library.model(id).network.graph
+    cells = prod(graph.input_shape[1:] or graph.input_shape)
+    afford_answer(cells, encoding, "the model's description gives each field's size and jump")
     mask = fields.could_reach(graph, layer, [int(part) for part in unit.split(",")])[INPUT]
     extent = fields.extents(graph)[layer]
     return Answer(
@@ -89,6 +91,6 @@ def reach(
         if name in wanted
     }
     size = sum(array.size for array in chosen.values())
-    limits.ANSWER.check(size, "the answer would hold", "name fewer layers")
+    afford_answer(size, request.encoding, "name fewer layers")
     counts = {name: int(np.count_nonzero(array)) for name, array in found.items()}
     return Answer({"layers": tensors(chosen, request.encoding), "counts": counts})

@@ -16,7 +16,7 @@ from ..datasets import Dataset
 from ..inputs.preparation import Photo, Preparation, Values, is_picture_shape
 from ..library import Library, TheLibrary
 from ..model import Card
-from ..schema import Index, Name, Numbers, Schema
+from ..schema import Index, Items, Name, Numbers, Schema
 from ..training.plan import Plan
 from .access import Token, key_for_new_work, owned_model
 from .answers import Answer, Json
@@ -38,9 +38,9 @@ EXAMPLE_ARCHITECTURE = {
 
 
 class Architecture(Schema):
-    input_shape: list[Index]
+    input_shape: Items[Index]
     """Channels, then up to three spatial sizes."""
-    layers: list[dict[str, Any]] = Field(
+    layers: Items[dict[str, Any]] = Field(
         description=f"Each has a `type` ({', '.join(LAYER_TYPES)}), that type's options, "
         "and optionally `name` and `inputs`."
     )
@@ -54,7 +54,7 @@ class Architecture(Schema):
 
 class CardFields(Schema):
     name: Name | None = None
-    classes: list[Name] | None = None
+    classes: Items[Name] | None = None
     preparation: Preparation | None = None
 
 

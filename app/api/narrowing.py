@@ -9,9 +9,9 @@ from pydantic import Field
 from cnncore.arrays import Array, Shape
 
 from .. import limits
-from ..schema import Index, Name, Schema
+from ..schema import Index, Items, Name, Schema
 
-Channels = Annotated[list[Index], Field(min_length=1, max_length=10_000)]
+Channels = Annotated[Items[Index], Field(min_length=1, max_length=10_000)]
 Count = Annotated[Index, Field(ge=1)]
 
 

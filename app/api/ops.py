@@ -9,14 +9,15 @@ from pydantic import Field, StrictInt
 from cnncore.ops import Operation, convolution, pooling
 
 from .. import limits
-from ..schema import Numbers, Schema
-from .answers import Answer, Encoding, tensor
+from ..apart import LARGEST_LIGHT_MEMORY, move_apart
+from ..schema import Items, Numbers, Schema
+from .answers import Answer, Encoding, afford_answer, tensor
 from .routing import api_router
 
 router = api_router("Operations")
 
-PerAxis = StrictInt | list[StrictInt]
-Padding = StrictInt | Literal["valid", "same", "full"] | list[StrictInt | list[StrictInt]]
+PerAxis = StrictInt | Items[StrictInt]
+Padding = StrictInt | Literal["valid", "same", "full"] | Items[StrictInt | Items[StrictInt]]
 EXAMPLE_INPUT = [[3, 9, 2, 4], [7, 7, 3, 1], [0, 3, 6, 9], [8, 1, 2, 0]]
 
 
@@ -34,7 +35,9 @@ class OperationRequest(Schema):
         graph = operation.graph
         limits.check_graph(graph)
         size = 2 * (graph.output_size + prod(graph.input_shape))
-        limits.ANSWER.check(size, "the answer could hold", "use less padding or a larger stride")
+        afford_answer(size, self.encoding, "use less padding or a larger stride")
+        if graph.footprint > LARGEST_LIGHT_MEMORY:
+            move_apart()
         arrays = vars(operation.run(self.output_gradient)).items()
         return Answer(
             {key: tensor(array, self.encoding) for key, array in arrays if array is not None}

@@ -170,6 +170,7 @@ def synthesise(
     limits.STREAMED_WORK.check(
         3 * request.steps * network.graph.work, "the ascent would take", "lower steps"
     )
+    limits.ANSWER.check(prod(graph.input_shape), "each patch could hold", "use a smaller input")
     bounds, box = (
         value_range(model.card.preparation, graph.input_shape),
         field_box(graph, layer, unit[1:]),

@@ -42,9 +42,10 @@ class ForgivingRoute(APIRoute):
     """JSON needs no Content-Type (`curl -d` sends a wrong one), and an image may be the whole body."""
 
     def get_route_handler(self) -> Handler:
-        handle = self._reading_bodies(super().get_route_handler())
         # Streams and coroutines do their slow work in slices, and take turns there.
-        if self.response_class is Lines or iscoroutinefunction(unwrap(self.endpoint)):
+        in_slices = self.response_class is Lines or iscoroutinefunction(unwrap(self.endpoint))
+        handle = self._reading_bodies(super().get_route_handler(), in_slices)
+        if in_slices:
             return handle
 
         async def in_turn(request: Request) -> Response:
@@ -52,7 +53,7 @@ class ForgivingRoute(APIRoute):
 
         return in_turn
 
-    def _reading_bodies(self, handle: Handler) -> Handler:
+    def _reading_bodies(self, handle: Handler, in_slices: bool) -> Handler:
         if self.body_field is None:
             return handle
         takes_file = "image" in getattr(self.body_field.field_info.annotation, "model_fields", ())
@@ -60,7 +61,7 @@ class ForgivingRoute(APIRoute):
         async def read_then_handle(request: Request) -> Response:
             body, query = await request.body(), request.query_params
             try:
-                content = _parse(body or b"{}")
+                content = _parse(body or b"{}", in_slices)
             except ValueError as error:
                 says_json = "json" in request.headers.get("content-type", "")
                 if not takes_file or says_json or body.lstrip().startswith(b"{"):
@@ -75,13 +76,17 @@ class ForgivingRoute(APIRoute):
         return read_then_handle
 
 
-def _parse(body: bytes) -> Any:
-    if body.count(b"[") + body.count(b"{") > limits.CONTAINERS.most:
-        raise HTTPException(
-            413, limits.CONTAINERS.refusal("the body is too intricate", "send less")
-        )
+def _parse(body: bytes, in_slices: bool) -> Any:
+    text = body.decode(json.detect_encoding(body), "surrogatepass")
+    marks = {limits.CONTAINERS: "[{", limits.FIELDS: ":"}
+    if in_slices:
+        marks |= {limits.STREAM_VALUES: ",", limits.STREAM_FIELDS: ":"}
+    # A picture's pixels may happen to spell brackets, but it does not start with one.
+    for limit, signs in marks.items() if text.lstrip().startswith(("[", "{")) else ():
+        if len(text) > limit.most and sum(map(text.count, signs)) > limit.most:
+            raise HTTPException(413, limit.refusal("the body is too intricate", "send less"))
     try:
-        return json.loads(body)
+        return json.loads(text)
     except RecursionError:
         raise HTTPException(
             422, "the body is nested too deeply; arrays have at most 5 axes"

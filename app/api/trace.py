@@ -12,11 +12,11 @@ from cnncore.checks import blame
 from cnncore.graph import INPUT
 from cnncore.insight.sensitivity import changes
 
-from .. import limits
 from ..hurry import hurried
 from ..library import TheLibrary
 from ..model import Model
-from .answers import Answer, Encoding, Json, npz, npz_key, tensor
+from ..schema import Items
+from .answers import Answer, Encoding, Json, afford_answer, npz, npz_key, tensor
 from .narrowing import Count, Narrowing
 from .recent import trace_of
 from .routing import ModelId, api_router
@@ -29,7 +29,7 @@ FILE_BODY = {"image/png": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class TraceRequest(GradientScene, Narrowing):
-    include: list[Part] = ["activations"]  # noqa: RUF012 (pydantic copies defaults)
+    include: Items[Part] = ["activations"]  # noqa: RUF012 (pydantic copies defaults)
     max_inputs: Count | None = None
     """Of each filter or unit, only the weights for this many of its input channels."""
     with_input: bool = True
@@ -71,9 +71,7 @@ def trace(
     ]
     arrays = dict(_arrays(answer))
     size = sum(array.size for array in arrays.values())
-    limits.ANSWER.check(
-        size, "the answer would hold", "narrow it with layers, channels or max_side"
-    )
+    afford_answer(size, request.encoding, "narrow it with layers, channels or max_side")
     if request.format == "npz":
         named = {npz_key(*path): array for path, array in arrays.items()}
         return npz(named | {"probabilities": run.trace.probabilities}, "trace.npz")

@@ -16,9 +16,10 @@ from cnncore.layers.softmax import softmax
 from cnncore.training import Step, train_step, unpack
 
 from .. import limits
+from ..apart import LARGEST_LIGHT_MEMORY, move_apart
 from ..library import TheLibrary
 from ..schema import Index, Name, Schema
-from .answers import Answer, Encoding, Json, tensor, tensors
+from .answers import Answer, Encoding, Json, afford_answer, tensor, tensors
 from .routing import ModelId, api_router
 from .trace import prediction
 from .training import CourseRequest
@@ -61,7 +62,14 @@ def next_step(
     model = library.model(id, request.step)
     graph, course = model.network.graph, request.course(library, model)
     size = 2 * sum(map(prod, graph.shapes.values())) + 3 * graph.parameter_count
-    limits.ANSWER.check(size, "the answer would hold", "walk through a smaller network")
+    count = 1 if course.taught else course.settings.batch_size
+    size += min(count, MOST_INPUTS_SENT) * prod(graph.input_shape)
+    afford_answer(size, request.encoding, "walk through a smaller network")
+    if count * graph.footprint > LARGEST_LIGHT_MEMORY:
+        move_apart()
+    if request.weight:
+        work = count**2 * graph.work
+        limits.BULK_WORK.check(work, "each example's share takes", "lower batch_size")
     before = (
         Checkpoint(model.network)
         if model.built_in
@@ -76,9 +84,6 @@ def next_step(
 
     explained = None
     if weight := request.weight:
-        limits.BULK_WORK.check(
-            len(labels) ** 2 * graph.work, "each example's share takes", "lower batch_size"
-        )
         index = check_parameter(graph, weight.layer, weight.parameter, weight.index)
         explained = explain_update(
             before, step, course.settings, weight.layer, weight.parameter, index

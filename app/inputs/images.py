@@ -9,11 +9,13 @@ from PIL import Image, ImageOps
 from cnncore import InputError
 
 from .. import limits
+from ..apart import move_apart
 from ..hurry import take_time
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
 LONGEST_WORKING_SIDE = 1024
 MOST_QUICK_BYTES, MOST_QUICK_PIXELS = 40_000, 160 * 160
+MOST_LIGHT_PIXELS = 5_000_000
 
 Image.MAX_IMAGE_PIXELS = None  # limits.PIXELS does this job, with a better message
 warnings.filterwarnings("ignore", module="PIL")
@@ -26,12 +28,15 @@ def open_picture(file: bytes) -> Image.Image:
     try:
         opened = Image.open(BytesIO(file), formats=FORMATS)
         limits.PIXELS.check(opened.width * opened.height, "the image has", "scale it down")
+        limits.PICTURE_SIDE.check(max(opened.size), "the image has", "crop it")
         if opened.width * opened.height > MOST_QUICK_PIXELS:
             take_time()
         opened.draft(None, (LONGEST_WORKING_SIDE, LONGEST_WORKING_SIDE))
+        if opened.width * opened.height > MOST_LIGHT_PIXELS:
+            move_apart()
         ImageOps.exif_transpose(opened, in_place=True)
         picture = _eight_bit(opened).convert("RGBA")
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # Pillow's decoders raise many kinds for a damaged file
         raise InputError(
@@ -47,4 +52,4 @@ def _eight_bit(picture: Image.Image) -> Image.Image:
         return picture
     grey = np.asarray(picture)
     opaque = grey != picture.info.get("transparency", -1)
-    return Image.fromarray(np.dstack([grey >> 8, opaque * 255]).astype(np.uint8))
+    return Image.fromarray(np.dstack([(grey >> 8).astype(np.uint8), opaque * np.uint8(255)]))

@@ -12,7 +12,7 @@ from cnncore.arrays import Array, Shape, show_shape
 
 from ..gallery import catch
 from ..hurry import take_time
-from ..schema import Name, Schema
+from ..schema import Items, Name, Schema
 from . import sound, text
 from .drawing import prepare_drawing
 from .images import open_picture
@@ -138,7 +138,7 @@ class Text(Kind):
     """Each word becomes its number: 0 for none, 1 for an unknown one, then as in `vocabulary`."""
 
     kind: Literal["text"] = "text"
-    vocabulary: list[Name] = Field(max_length=100_000)
+    vocabulary: Items[Name] = Field(max_length=100_000)
     stem: int = Field(100, ge=1, le=100)
     """Only this many letters of a word count, so that "disappoints" is "disappointed" too."""
 

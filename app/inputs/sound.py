@@ -9,10 +9,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from cnncore import InputError
 from cnncore.arrays import Array, Shape
 
+from ..apart import move_apart
 from ..limits import Limit
 
 SAMPLES = Limit(3_000_000, "samples")
 SECONDS = Limit(30, "seconds")
+MOST_LIGHT_SAMPLES = 500_000
 RATE = 8000
 """Samples a second, as on a telephone. The network hears one second."""
 FRAME = 256
@@ -32,6 +34,8 @@ def read_sound(file: bytes) -> Array:
             shorter = "cut it down to the word"
             SAMPLES.check(sound.frames * sound.channels, "the recording has", shorter)
             SECONDS.check(sound.frames // sound.samplerate, "the recording lasts", shorter)
+            if sound.frames * sound.channels > MOST_LIGHT_SAMPLES:
+                move_apart()
             wave, rate = sound.read(always_2d=True), sound.samplerate
     except soundfile.SoundFileError:
         raise InputError(

@@ -82,7 +82,9 @@ def weight_counts(
 ) -> Answer:
     """How many weights a layer needs when `dense`, when `local`, and when also `shared`."""
     layer = Conv((size.channels, size.side, size.side), filters=size.filters, kernel=size.kernel)
-    return answer({"output_shape": layer.output_shape, **worked.weight_counts(layer)})
+    # JSON's writer takes whole numbers of at most 64 bits.
+    counts = {k: n if n < 2**63 else float(n) for k, n in worked.weight_counts(layer).items()}
+    return answer({"output_shape": layer.output_shape, **counts})
 
 
 def _convolution(request: ConvRequest) -> Operation:
