@@ -58,6 +58,7 @@ REFUSED = {
     "[[1, 2], 3]": "not all the same shape",
     "1\t\t2\n3\t4\t5": "row 1, column 2: a number is missing",
     "[1,,2]": "a number is missing",
+    ";,1": "a number is missing",
     "a,b\n1,2": "row 1, column 1: “a” is not a number",
     "1 nan": "“nan” is not a number",
     "1e999": "not finite",

@@ -143,7 +143,8 @@ function readLines(block) {
   const separator = ["\t", ";", ","].find((each) => lines.some((line) => line.includes(each)));
   const rows = lines.map((line) => (separator ? line.split(separator) : line.trim().split(/ +/)));
   let indent = 0;
-  while (rows.length && rows.every((row) => row[indent]?.trim() === "")) indent++;
+  while (rows.length && rows.every((row) => indent < row.length - 1 && !row[indent].trim()))
+    indent++;
   return rows.map((cells, i) =>
     readRow(cells.slice(indent).map(withDecimalPoint), i).map((value) =>
       scale === 1 ? value : Number((value * scale).toPrecision(12)),
