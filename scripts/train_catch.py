@@ -14,7 +14,7 @@ from cnncore import Network, passes
 from cnncore.arrays import Array, batch_last
 from cnncore.optimisers import Memory, adam
 from cnncore.training import pack, unpack
-from convscope.gallery import catch
+from convscope.inputs import catch
 from convscope.inputs.preparation import Game
 from convscope.model import About, Card
 

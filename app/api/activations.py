@@ -14,13 +14,14 @@ from cnncore.checks import blame
 
 from .. import limits
 from ..datasets import Split
+from ..inputs.text import LONGEST
 from ..library import Library, TheLibrary
 from ..model import Model
 from ..schema import Index, Items, Name, Numbers, Schema
 from .answers import Answer, npz, npz_key, tensors
 from .routing import ModelId, api_router
-from .scene import Variant
-from .sources import File, exactly_one, from_dataset, from_file, from_values
+from .scene import Given, Variant
+from .sources import File, exactly_one, from_dataset, from_values
 
 router = api_router("Trace")
 
@@ -36,6 +37,8 @@ class ActivationsRequest(Variant):
     inputs: Numbers | None = None
     """(N, ...): exactly what the first layer gets."""
     images: Items[File] | None = Field(None, min_length=1)
+    audios: Items[File] | None = Field(None, min_length=1)
+    texts: Items[Annotated[str, Field(max_length=LONGEST)]] | None = Field(None, min_length=1)
     samples: Samples | None = None
     centre: bool = True
     layers: list[Name] | None = Field(None, max_length=limits.LAYERS.most)
@@ -43,12 +46,16 @@ class ActivationsRequest(Variant):
     format: Literal["json", "npz"] = "json"
 
     def count(self) -> int:
-        exactly_one(self, "inputs", "images", "samples")
+        exactly_one(self, "inputs", "images", "audios", "texts", "samples")
         if self.inputs is not None and self.inputs.ndim == 0:
             raise InputError("inputs must be a list of inputs, not a single number")
         if self.inputs is not None:
             return len(self.inputs)
-        return self.samples.count if self.samples else len(self.images or ())
+        return (
+            self.samples.count
+            if self.samples
+            else len(self.images or self.audios or self.texts or ())
+        )
 
     def batch(self, library: Library, model: Model) -> tuple[Array, Array | None]:
         if self.inputs is not None:
@@ -58,11 +65,15 @@ class ActivationsRequest(Variant):
             run = dataset.run(samples.split, samples.start, samples.count, "start")
             return from_dataset(model, dataset, samples.split, run)
         prepared, started = [], monotonic()
-        for position, file in enumerate(self.images or ()):
+        kind = "image" if self.images else "audio" if self.audios else "text"
+        for position, item in enumerate(getattr(self, f"{kind}s")):
             # A few kilobytes can take a second to decode, and others wait in this queue.
-            limits.BULK_TIME.check(int(monotonic() - started), "reading images took", "send fewer")
-            with blame(f"images[{position}]"):
-                prepared.append(from_file(model, file, self.centre).values)
+            limits.BULK_TIME.check(
+                int(monotonic() - started), f"reading {kind}s took", "send fewer"
+            )
+            with blame(f"{kind}s[{position}]"):
+                given = Given(**{kind: item}, centre=self.centre)
+                prepared.append(given.prepare(library, model)[0].values)
         return np.array(prepared), None
 
 

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import numpy as np
 import orjson
 from fastapi import HTTPException, Response
-from fastapi.responses import StreamingResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 
 from cnncore import InputError
 from cnncore.arrays import Array
@@ -63,9 +63,7 @@ def dump(content: Any) -> bytes:
     return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-class Answer(Response):
-    media_type = "application/json"
-
+class Answer(JSONResponse):
     def render(self, content: Any) -> bytes:
         return dump(content)
 

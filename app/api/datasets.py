@@ -8,12 +8,12 @@ from fastapi import Path, Query
 from ..datasets import Split, built_in_datasets
 from ..library import TheLibrary
 from .answers import Answer, Encoding, afford_answer, tensor
-from .routing import api_router
+from .routing import api_router, example
 
 router = api_router("Data sets")
 
-DatasetId = Annotated[str, Path(examples=["mnist"])]
-SplitName = Annotated[Split, Path(examples=["test"])]
+DatasetId = Annotated[str, Path(openapi_examples=example("mnist"))]
+SplitName = Annotated[Split, Path(openapi_examples=example("test"))]
 
 
 @router.get("/datasets")
@@ -48,7 +48,7 @@ def get_examples(
 def get_example(
     id: DatasetId,
     split: SplitName,
-    index: Annotated[int, Path(examples=[0])],
+    index: Annotated[int, Path(openapi_examples=example(0))],
     library: TheLibrary,
     encoding: Encoding = "json",
 ) -> Answer:

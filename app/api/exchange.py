@@ -13,14 +13,14 @@ from ..workers import in_worker
 from .access import Token
 from .answers import Answer
 from .models import created
-from .routing import ModelId, api_router
+from .routing import ANY_FILE, ModelId, api_router
 
 router = api_router("Models")
 
-ONNX = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
-
-@router.post("/models/import", status_code=201, openapi_extra={"requestBody": {"content": ONNX}})
+@router.post(
+    "/models/import", status_code=201, openapi_extra={"requestBody": {"content": ANY_FILE}}
+)
 async def import_onnx(
     request: Request,
     library: TheLibrary,
@@ -35,7 +35,7 @@ async def import_onnx(
     return await to_thread.run_sync(created, library, token, card, network)
 
 
-@router.get("/models/{id}/export", response_class=Response, responses={200: {"content": ONNX}})
+@router.get("/models/{id}/export", response_class=Response, responses={200: {"content": ANY_FILE}})
 async def export_onnx(
     id: ModelId,
     library: TheLibrary,

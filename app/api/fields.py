@@ -14,7 +14,7 @@ from ..library import TheLibrary
 from ..schema import Index, Name
 from .answers import Answer, Encoding, afford_answer, tensor, tensors
 from .narrowing import Narrowing
-from .routing import ModelId, api_router
+from .routing import ModelId, api_router, example
 from .scene import EXAMPLE_SAMPLE, Scene
 
 router = api_router("Receptive fields")
@@ -23,13 +23,13 @@ router = api_router("Receptive fields")
 @router.get("/models/{id}/receptive-field")
 def receptive_field(
     id: ModelId,
-    layer: Annotated[str, Query(examples=["conv2"])],
+    layer: Annotated[str, Query(openapi_examples=example("conv2"))],
     unit: Annotated[
         str,
         Query(
             pattern=r"^ *-?[0-9]{1,12}( *, *-?[0-9]{1,12}){0,3} *$",
             description="The channel, then the position",
-            examples=["0,3,4"],
+            openapi_examples=example("0,3,4"),
         ),
     ],
     library: TheLibrary,
@@ -75,7 +75,8 @@ def reach(
     """
     place = request.layer, request.unit
     graph = library.model(id, request.step).network.graph
-    wanted = {name: graph.shape(name) for name in request.layers or graph.shapes}
+    request.check_names(graph)
+    wanted = graph.shapes if request.layers is None else request.layers
     match request.reading:
         case "could":
             found = fields.could_reach(graph, *place)

@@ -12,17 +12,16 @@ from cnncore import Graph
 from cnncore.checks import one_of
 
 from ..built_in import built_in_models, open_resnet, resnet_file
-from ..gallery import catch, resnet
+from ..gallery import resnet
 from ..gallery.download import Download
 from ..gallery.samples import SAMPLE_SETS
+from ..inputs import catch
 from ..model import Card
 from ..schema import Index, Schema
-from . import retraining
 from .answers import Answer, Json, Lines
-from .routing import ModelId, api_router
+from .routing import ModelId, api_router, example
 
 router = api_router("Gallery")
-router.include_router(retraining.router)
 
 SECONDS_BETWEEN_REPORTS = 0.1
 
@@ -72,7 +71,7 @@ async def fetch_model(id: ModelId, request: Request) -> Lines:
 
 
 @router.get("/samples/{name}")
-def list_samples(name: Annotated[str, Path(examples=["sentences"])]) -> Answer:
+def list_samples(name: Annotated[str, Path(openapi_examples=example("sentences"))]) -> Answer:
     """Inputs to try, and their `origin`. Each one's `source` is a body for /trace."""
     chosen = SAMPLE_SETS[one_of("name", name, SAMPLE_SETS)]
     return Answer({"origin": chosen.origin, "samples": chosen.samples()})

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from cnncore import Graph
 from cnncore.arrays import Array, Shape
+from cnncore.checks import blame
 
 from .. import limits
 from ..schema import Index, Items, Name, Schema
@@ -23,6 +25,13 @@ class Narrowing(Schema):
     `{"conv1": [0, 1]}`, they also narrow vectors."""
     max_side: Count | None = None
     """Thin larger maps to at most this many cells a side, by keeping every n-th."""
+
+    def check_names(self, graph: Graph) -> None:
+        by_layer = self.channels if isinstance(self.channels, dict) else ()
+        for field, names in [("layers", self.layers or ()), ("channels", by_layer)]:
+            with blame(field):
+                for name in names:
+                    graph.shape(name)
 
     def channels_of(self, layer: str, shape: Shape) -> list[int] | None:
         if isinstance(self.channels, dict):

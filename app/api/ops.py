@@ -54,12 +54,22 @@ class ConvRequest(OperationRequest):
     flip: bool = False
     """Reverse the kernel, for true convolution rather than cross-correlation."""
 
+    def operation(self) -> Operation:
+        names = {"stride", "padding", "pad_value", "dilation", "flip", "channels"}
+        return convolution(
+            self.input, self.kernel, bias=self.bias, **self.model_dump(include=names)
+        )
+
 
 class PoolRequest(OperationRequest):
     kernel: PerAxis
     stride: PerAxis | None = None
     """Default: the kernel."""
     mode: Literal["max", "avg"] = "max"
+
+    def operation(self) -> Operation:
+        names = {"kernel", "stride", "padding", "mode", "channels"}
+        return pooling(self.input, **self.model_dump(include=names))
 
 
 @router.post("/ops/conv")
@@ -69,9 +79,7 @@ def conv(
     ],
 ) -> Answer:
     """Slide a kernel over an array."""
-    names = {"stride", "padding", "pad_value", "dilation", "flip", "channels"}
-    options = request.model_dump(include=names)
-    return request.answer(convolution(request.input, request.kernel, bias=request.bias, **options))
+    return request.answer(request.operation())
 
 
 @router.post("/ops/pool")
@@ -79,5 +87,4 @@ def pool(
     request: Annotated[PoolRequest, Body(examples=[{"input": EXAMPLE_INPUT, "kernel": 2}])],
 ) -> Answer:
     """Take the maximum or the mean of each window. A max pool also gives its `selection`."""
-    options = request.model_dump(include={"kernel", "stride", "padding", "mode", "channels"})
-    return request.answer(pooling(request.input, **options))
+    return request.answer(request.operation())

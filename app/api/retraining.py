@@ -7,21 +7,21 @@ from anyio import to_thread
 from fastapi import Request
 
 from ..datasets import Dataset
-from ..gallery.retraining import collect_for
 from ..library import Library, TheLibrary
 from ..uploads.collection import Skipped
-from .access import Token, key_for_new_work
+from ..uploads.for_model import collect_for, in_order_of
+from .access import Token
 from .answers import Answer
-from .routing import ModelId, api_router
-from .uploads import ZIP_BODY, received_zip
+from .routing import ANY_FILE, ModelId, api_router
+from .uploads import added, received_zip
 
-router = api_router("Gallery")
+router = api_router("Data sets")
 
 
 @router.post(
     "/models/{id}/datasets/import",
     status_code=201,
-    openapi_extra={"requestBody": {"content": ZIP_BODY}},
+    openapi_extra={"requestBody": {"content": ANY_FILE}},
 )
 async def import_dataset_for(
     id: ModelId, request: Request, library: TheLibrary, token: Token
@@ -36,11 +36,11 @@ async def import_dataset_for(
 
 
 def _import(archive: ZipFile, model_id: str, library: Library, token: str | None) -> Answer:
-    model, skipped, key = library.model(model_id), Skipped(), key_for_new_work(token)
+    model, skipped = library.model(model_id), Skipped()
     preparation, graph = model.card.preparation, model.network.graph
     collection = collect_for(archive, preparation, graph.input_shape, skipped)
+    collection = in_order_of(model.card.classes or [], collection)
     splits = collection.split(skipped)
     card = collection.card(f"Data for {model.card.name}"[:200], preparation, splits)
     Dataset("the upload", card, Path()).check_fits(graph)
-    dataset = library.datasets.add(library.owners.of(key), card, splits)
-    return Answer({**dataset.describe(), "skipped": skipped.describe(), "token": key}, 201)
+    return added(library, token, card, splits, skipped)

@@ -6,14 +6,29 @@ from inspect import iscoroutinefunction, unwrap
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi.openapi.models import Example
 from fastapi.routing import APIRoute
 from starlette.datastructures import QueryParams
 
 from .. import limits
+from ..schema import Schema
 from .answers import Answer, Lines
 
+ANY_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Refusal(Schema):
+    detail: str
+    """The field or layer, the cause, and what would work."""
+
+
+def example(value: object) -> dict[str, Example]:
+    """For a parameter, in the form that /docs fills in."""
+    return {str(value): Example(value=value)}
+
+
 ModelId = Annotated[
-    str, Path(description="A built-in model's id, or your own", examples=["digits"])
+    str, Path(description="A built-in model's id, or your own", openapi_examples=example("digits"))
 ]
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -53,9 +68,22 @@ class ForgivingRoute(APIRoute):
 
         return in_turn
 
+    def _refusing_unknown_options(self, handle: Handler) -> Handler:
+        known: list[str] = []
+        for option in self.dependant.query_params:
+            known += getattr(option.field_info.annotation, "model_fields", [option.alias])
+
+        async def check_then_handle(request: Request) -> Response:
+            if unknown := request.query_params.keys() - known:
+                remedy = f"this route takes {', '.join(known) or 'none'}"
+                raise HTTPException(422, f"{min(unknown)[:100]}: there is no such option; {remedy}")
+            return await handle(request)
+
+        return check_then_handle
+
     def _reading_bodies(self, handle: Handler, in_slices: bool) -> Handler:
         if self.body_field is None:
-            return handle
+            return self._refusing_unknown_options(handle)
         takes_file = "image" in getattr(self.body_field.field_info.annotation, "model_fields", ())
 
         async def read_then_handle(request: Request) -> Response:
@@ -113,4 +141,9 @@ def _literal(text: str) -> Any:
 
 
 def api_router(tag: str) -> APIRouter:
-    return APIRouter(tags=[tag], route_class=ForgivingRoute, default_response_class=Answer)
+    return APIRouter(
+        tags=[tag],
+        route_class=ForgivingRoute,
+        default_response_class=Answer,
+        responses={"4XX": {"model": Refusal, "description": "Refused"}},
+    )

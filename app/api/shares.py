@@ -18,12 +18,12 @@ from ..schema import Name
 from ..settings import Settings
 from .access import Token, check_owner, key_for_new_work
 from .answers import Answer, Json
-from .routing import api_router
+from .routing import api_router, example
 from .scene import EXAMPLE_SAMPLE, Scene
 
 router = api_router("Sharing")
 
-ShareId = Annotated[str, Path(examples=["the id from POST /shares"])]
+ShareId = Annotated[str, Path(openapi_examples=example("the id from POST /shares"))]
 
 
 class NewShare(Scene):

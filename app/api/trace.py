@@ -8,7 +8,6 @@ from fastapi import Body, Response
 
 from cnncore import Gradients, Trace
 from cnncore.arrays import Array
-from cnncore.checks import blame
 from cnncore.graph import INPUT
 from cnncore.insight.sensitivity import changes
 
@@ -48,12 +47,13 @@ def trace(
 ) -> Response:
     """Run one input, and give each layer's activations, selections, parameters or gradients.
 
+    The answer is `{"step", "input", "prediction", "layers": [{"name", "type", "activation", ...}]}`.
     The body may also be an image or sound file itself, with the options in the query.
     """
     run = request.run(library, id)
     graph, include = run.trace.network.graph, set(request.include)
-    with blame("layers"):
-        wanted = {graph.node(name).name for name in request.layers or () if name != INPUT}
+    request.check_names(graph)
+    wanted = set(request.layers or ())
     gradients = None
     asks_loss = request.model_fields_set & {"target", "loss", "output_gradient"}
     if asks_loss or include & {"gradients", "parameter_gradients"}:

@@ -11,8 +11,10 @@ from anyio import to_thread
 from fastapi import Body, HTTPException, Query, Request, Response
 from pydantic import Field
 
+from cnncore import Examples
 from cnncore.arrays import Shape
 
+from ..datasets import DatasetCard, Split
 from ..inputs.preparation import Drawing, Photo, Values, is_picture_shape
 from ..library import Library, TheLibrary
 from ..schema import Items, Name, Schema
@@ -25,12 +27,11 @@ from ..uploads.zips import open_zip
 from .access import Token, check_owner, key_for_new_work
 from .answers import Answer
 from .datasets import DatasetId
-from .routing import api_router
+from .routing import ANY_FILE, api_router
 from .sources import File
 
 router = api_router("Data sets")
 
-ZIP_BODY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 # Two tiny pictures in the plain-text PGM format: an upright bar and a level one.
 UPRIGHT, LEVEL = "UDIgMyAzIDEgMCAxIDAgMCAxIDAgMCAxIDAK", "UDIgMyAzIDEgMCAwIDAgMSAxIDEgMCAwIDAK"
 
@@ -92,7 +93,7 @@ def create_dataset(
 
 
 @router.post(
-    "/datasets/import", status_code=201, openapi_extra={"requestBody": {"content": ZIP_BODY}}
+    "/datasets/import", status_code=201, openapi_extra={"requestBody": {"content": ANY_FILE}}
 )
 async def import_dataset(
     request: Request, options: Annotated[Options, Query()], library: TheLibrary, token: Token
@@ -133,9 +134,20 @@ def _import(archive: ZipFile, options: Options, library: Library, token: str | N
 def _stored(
     library: Library, token: str | None, options: Options, collection: Collection, skipped: Skipped
 ) -> Answer:
-    splits, key = collection.split(skipped), key_for_new_work(token)
+    splits = collection.split(skipped)
     preparation = options.preparation if is_picture_shape(collection.inputs.shape[1:]) else Values()
     card = collection.card(options.name, preparation, splits)
+    return added(library, token, card, splits, skipped)
+
+
+def added(
+    library: Library,
+    token: str | None,
+    card: DatasetCard,
+    splits: dict[Split, Examples],
+    skipped: Skipped,
+) -> Answer:
+    key = key_for_new_work(token)
     dataset = library.datasets.add(library.owners.of(key), card, splits)
     return Answer({**dataset.describe(), "skipped": skipped.describe(), "token": key}, 201)
 

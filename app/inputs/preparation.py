@@ -10,10 +10,9 @@ from pydantic import Field
 from cnncore import InputError
 from cnncore.arrays import Array, Shape, show_shape
 
-from ..gallery import catch
 from ..hurry import take_time
 from ..schema import Items, Name, Schema
-from . import sound, text
+from . import catch, sound, text
 from .drawing import prepare_drawing
 from .images import open_picture
 from .photo import prepare_photo

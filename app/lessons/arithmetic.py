@@ -9,7 +9,7 @@ from pydantic import Field
 from cnncore import InputError
 from cnncore.classics import worked
 from cnncore.layers.conv import Conv
-from cnncore.ops import Operation, convolution, pooling
+from cnncore.ops import Operation
 
 from ..api.answers import Answer
 from ..api.ops import EXAMPLE_INPUT, ConvRequest, OperationRequest, PoolRequest
@@ -41,7 +41,7 @@ def conv(request: Convolution) -> Answer:
     channels, taps) times `patches` (channels, stops, taps) is `products`, which add up to
     `partial_maps` (filters, channels, ...).
     """
-    operation = _convolution(request)
+    operation = request.operation()
     results = _run(request, operation)
     return answer(results | worked.conv_working(operation), request.encoding)
 
@@ -55,8 +55,7 @@ def pool(
     A max pool's padding, −∞, is null in `patches`.
     """
     _require_one_channel(request)
-    options = request.model_dump(include={"kernel", "stride", "padding", "mode"})
-    operation = pooling(request.input, **options)
+    operation = request.operation()
     results = _run(request, operation)
     return answer(results | worked.pool_working(operation, request.mode), request.encoding)
 
@@ -69,7 +68,7 @@ def matrix(request: Convolution) -> Answer:
     `product` is the matrix times the flattened input.
     """
     _require_one_channel(request)
-    operation = _convolution(request)
+    operation = request.operation()
     WORKED.check(operation.graph.output_size * request.input.size, "the matrix has", SMALLER)
     return answer(_run(request, operation) | worked.as_matrix(operation), request.encoding)
 
@@ -85,13 +84,6 @@ def weight_counts(
     # JSON's writer takes whole numbers of at most 64 bits.
     counts = {k: n if n < 2**63 else float(n) for k, n in worked.weight_counts(layer).items()}
     return answer({"output_shape": layer.output_shape, **counts})
-
-
-def _convolution(request: ConvRequest) -> Operation:
-    options = request.model_dump(
-        include={"stride", "padding", "pad_value", "dilation", "flip", "channels"}
-    )
-    return convolution(request.input, request.kernel, bias=request.bias, **options)
 
 
 def _run(request: OperationRequest, operation: Operation) -> dict[str, Any]:

@@ -1,8 +1,5 @@
 """Read an .npz with Keras's keys or MedMNIST's."""
 
-import sys
-from math import prod
-from tokenize import TokenError
 from zipfile import ZipFile
 
 import numpy as np
@@ -13,7 +10,7 @@ from cnncore.checks import blame
 
 from .. import limits
 from .collection import Collection, Skipped
-from .zips import DAMAGE, open_entry
+from .npy import as_labels, name_classes, read_array
 
 VALUES_PER_PIECE = 1_000_000
 KEYS = [
@@ -41,75 +38,18 @@ def collect_arrays(archive: ZipFile, skipped: Skipped) -> Collection:
     inputs, labels, room = [], [], limits.DATASET.most
     for images_key, labels_key in pairs:
         with blame(images_key):
-            inputs.append(_as_images(_read(archive, names[images_key], room)))
+            inputs.append(_as_images(read_array(archive, names[images_key], room)))
             room -= inputs[-1].size
         with blame(labels_key):
             labels.append(
-                _as_labels(_read(archive, names[labels_key], 10_000_000), len(inputs[-1]))
+                as_labels(read_array(archive, names[labels_key], 10_000_000), len(inputs[-1]))
             )
     if len({x.shape[1:] for x in inputs}) > 1 or len({y.dtype.kind for y in labels}) > 1:
         raise InputError("the training and test arrays must have one shape, and one kind of label")
-    found, indices = _distinct(np.concatenate(labels))
-    classes = [str(label)[:200] for label in found]
-    if "class_names" in names and found.dtype.kind == "i":
-        with blame("class_names"):
-            given = _read(archive, names["class_names"], 1_000_000).reshape(-1)
-            if not 0 <= found[0] <= found[-1] < len(given):
-                raise InputError(
-                    f"it has {len(given)} names, but labels run from {found[0]} to {found[-1]}"
-                )
-        classes = [name[:200] for name in _as_text(given[found])]
+    indices, classes = name_classes(archive, np.concatenate(labels), names.get("class_names"))
     return Collection(
         np.concatenate(inputs), indices, classes, np.arange(len(indices)) >= len(inputs[0])
     )
-
-
-def _read(archive: ZipFile, name: str, most_values: int) -> Array:
-    """The header is checked first, because NumPy allocates whatever size it claims."""
-    entry = archive.getinfo(name)
-    try:
-        with open_entry(archive, entry) as stream:
-            is_first_version = np.lib.format.read_magic(stream) == (1, 0)
-            read_header = (
-                np.lib.format.read_array_header_1_0
-                if is_first_version
-                else np.lib.format.read_array_header_2_0
-            )
-            shape, _, dtype = read_header(stream)
-            if dtype.hasobject:
-                raise InputError(
-                    "it is pickled, and pickles can run code; save a plain numeric array"
-                )
-            if dtype.kind not in "biufUS":
-                raise InputError("it must hold plain numbers or text")
-            # Every string is stored as long as the longest, so each character counts as a value.
-            width = {"U": dtype.itemsize // 4, "S": dtype.itemsize}.get(dtype.kind, 1)
-            size = prod(shape) * width
-            limits.Limit(most_values, "values").check(size, "it has", "use fewer examples")
-            if prod(shape) * dtype.itemsize > entry.file_size or not size:
-                raise InputError("it is empty or cut short")
-            stream.seek(0)
-            return _with_valid_text(np.lib.format.read_array(stream, allow_pickle=False))
-    except InputError:
-        raise
-    except (*DAMAGE, SyntaxError, TypeError, TokenError):
-        raise InputError("it is damaged; save the .npz again") from None
-
-
-def _with_valid_text(array: Array) -> Array:
-    """NumPy takes any four bytes for a character, and then fails to make a string of them."""
-    if array.dtype.kind == "U":
-        codes = array.ravel().view(np.dtype(np.uint32).newbyteorder(array.dtype.byteorder))
-        if codes.max() > sys.maxunicode:
-            raise InputError("its text is damaged; save the .npz again")
-    return array
-
-
-def _distinct(labels: Array) -> tuple[Array, Array]:
-    """The different labels, and each label's place among them."""
-    found, _ = np.unique(labels, return_counts=True)  # sorts; hashing would hold Python's lock
-    limits.DATASET_CLASSES.check(len(found), "the data has", "merge or drop some")
-    return found, np.searchsorted(found, labels)
 
 
 def _as_images(array: Array) -> Array:
@@ -132,31 +72,3 @@ def _as_images(array: Array) -> Array:
     if array.ndim == 4 and array.shape[3] in (1, 3):
         return np.moveaxis(array, 3, 1)
     return array if array.ndim == 4 and array.shape[1] in (1, 3) else array[:, None]
-
-
-def _as_labels(array: Array, count: int) -> Array:
-    if array.shape[:1] != (count,):
-        raise InputError(
-            f"it must have a label for each of {count:,} examples, but is {show_shape(array.shape)}"
-        )
-    columns = array.reshape(count, -1)
-    if array.dtype.kind in "US" and columns.shape[1] == 1:
-        found, indices = _distinct(columns[:, 0])
-        return np.array(_as_text(found))[indices]
-    if array.dtype.kind not in "biuf" or not np.all(
-        (np.abs(columns) < 2**31) & (columns == np.rint(columns))
-    ):
-        raise InputError("labels must be whole numbers or text")
-    if columns.shape[1] == 1:
-        return columns[:, 0].astype(int)
-    if np.any(np.count_nonzero(columns, axis=1) != 1):
-        raise InputError("some examples have several labels or none; each needs exactly one")
-    return columns.argmax(axis=1)
-
-
-def _as_text(array: Array) -> list[str]:
-    texts = (
-        each if isinstance(each, bytes) else str(each).encode(errors="replace")
-        for each in array.tolist()
-    )
-    return [text.decode(errors="replace") for text in texts]

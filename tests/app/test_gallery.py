@@ -10,8 +10,8 @@ from scipy import signal
 
 from cnncore import Examples, accuracy
 from convscope.built_in import built_in_models
-from convscope.gallery import catch
 from convscope.gallery.samples import FOLDER
+from convscope.inputs import catch
 from tests.app.calls import Mine, array, encoded, lines, ok, refused, trace
 
 SEVEN, RATE = soundfile.read(FOLDER / "spoken-digits" / "7.wav")
@@ -146,3 +146,14 @@ def test_scaling_is_applied_in_the_networks_channel_order(api):
     ok(api.patch(mine.path, json={"preparation": scaling}, headers=mine.headers))
     expected = (255 * plain[::-1] - np.reshape([1, 2, 3], (3, 1, 1))) / 2
     assert_allclose(array(trace(api, mine.id, **photo)["input"]), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("model", "samples", "kind"),
+    [("sentences", "sentences", "text"), ("speech", "spoken-digits", "audio")],
+)
+def test_sentences_and_sounds_go_in_bulk_as_they_do_one_by_one(api, model, samples, kind):
+    sources = [each["source"] for each in ok(api.get(f"/samples/{samples}"))["samples"]]
+    body = {f"{kind}s": [source[kind] for source in sources], "layers": []}
+    singly = [trace(api, model, **source, layers=[])["prediction"]["index"] for source in sources]
+    assert ok(api.post(f"/models/{model}/activations", json=body))["predictions"] == singly

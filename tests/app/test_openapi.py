@@ -6,7 +6,7 @@ from tests.app.calls import Mine, ok
 def examples_of(operation):
     """The path values, the query and the JSON bodies that /docs offers."""
     needed = [each for each in operation.get("parameters", []) if each["required"]]
-    values = {each["name"]: each["schema"]["examples"][0] for each in needed}
+    values = {each["name"]: next(iter(each["examples"].values()))["value"] for each in needed}
     query = {each["name"]: values[each["name"]] for each in needed if each["in"] == "query"}
     content = operation.get("requestBody", {}).get("content")
     if content is None:

@@ -37,3 +37,9 @@ def test_a_model_is_retrained_on_a_loaded_data_set(api, case):
 )
 def test_data_that_does_not_suit_the_model_is_refused(api, model, file, message):
     assert message in refused(api.post(f"/models/{model}/datasets/import", content=file))
+
+
+def test_numbered_labels_take_the_names_of_the_models_classes(api):
+    file = as_npz(x_train=np.zeros((4, 28, 28), np.uint8), y_train=np.array([1, 0, 1, 0]))
+    dataset = ok(api.post("/models/chest-xrays/datasets/import", content=file))
+    assert dataset["classes"] == ["normal", "pneumonia"]

@@ -102,7 +102,7 @@ def test_layer_names_cannot_become_paths_in_an_npz(api):
         ({"image": "not base64!"}, "image: this must be a file as base64"),
         ({"image": "AAAA"}, "image: the file is damaged"),
         ({**SEVEN, "target": 10}, "target must be a whole number from 0 to 9"),
-        ({**SEVEN, "layers": ["c9"]}, "layers: layer must be one of conv1"),
+        ({**SEVEN, "layers": ["c9"]}, "layers: layer must be one of input, conv1"),
         ({**SEVEN, "include": ["all"]}, "include[0]"),
         ({**SEVEN, "step": 5}, "step"),
         ({**SEVEN, "output_gradient": [1]}, "output_gradient must be 10"),
@@ -171,3 +171,9 @@ def test_ops_give_outputs_and_gradients(api):
     assert answer == {"output": [[5, 2]], "selection": [[1, 2]], "input_gradient": [[0, 6, 7, 0]]}
     huge = {"input": [[1]], "kernel": [[1]], "padding": 100_000}
     assert "over the limit" in refused(api.post("/ops/conv", json=huge))
+
+
+def test_unknown_options_and_layers_are_refused_wherever_they_stand(api):
+    assert "takes start, count" in refused(api.get("/datasets/mnist/test?cont=3"))
+    body = {**SEVEN, "channels": {"nope": [0]}}
+    assert "channels: layer must be one of" in refused(api.post("/models/digits/trace", json=body))

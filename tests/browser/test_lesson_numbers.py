@@ -36,7 +36,7 @@ def test_yes_convolutions(visit):
         press(stage, preset)
         stage.get_by_label("Flip the kernel").set_checked(flip)
         assert numbers(stage, "Output") == output
-        expect(live(stage, "size")).to_contain_text(f"= {len(output)}×{len(output)}")
+        expect(live(stage, "size")).to_contain_text(f"= {len(output)} a side")
     expect(stage.locator("input.unread")).to_have_count(9)
     expect(live(stage, "sum")).to_have_text("= 0 + 2×3 + 2×9 + 1×7 + 2×3 = 37")
 

@@ -102,7 +102,7 @@ def test_a_slide_that_grows_is_fitted_again_and_its_qr_code_leads_to_the_lesson(
 
 def test_v_is_resized_to_fit_another_pooling_window(visit):
     page = open_lesson(visit, "convnet")
-    page.get_by_label("Pooling window").fill("4")
+    page.get_by_role("spinbutton", name="Pooling window").fill("4")
     press(page, "Resize V to fit")
     expect(page.locator(".stage.stale")).to_have_count(0)
     expect(page.locator('input[aria-label^="Weights V ["]')).to_have_count(4)

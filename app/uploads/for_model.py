@@ -14,11 +14,12 @@ from cnncore.checks import blame, real_array, whole
 from .. import limits
 from ..inputs import sound, text
 from ..inputs.preparation import Picture, Preparation, Sound, Text
-from ..uploads.collection import Collection, Skipped
-from ..uploads.folders import class_folders
-from ..uploads.npz import _as_labels, _as_text, _distinct, _read, collect_arrays, is_npz
-from ..uploads.pictures import collect_pictures
 from ..workers import in_worker
+from .collection import Collection, Skipped
+from .folders import class_folders
+from .npy import as_labels, name_classes, read_array
+from .npz import collect_arrays, is_npz
+from .pictures import collect_pictures
 
 EXAMPLES = limits.Limit(100_000, "examples")
 SENTENCE = limits.Limit(text.LONGEST, "characters")
@@ -45,12 +46,21 @@ def collect_for(
     )
 
 
+def in_order_of(classes: list[str], collection: Collection) -> Collection:
+    """Labels that are the model's own classes, by name or by number, go to its own outputs."""
+    for names in (classes, [str(number) for number in range(len(classes))]):
+        if sorted(names) == sorted(collection.classes):
+            places = np.array([names.index(name) for name in collection.classes])
+            return replace(collection, labels=places[collection.labels], classes=classes)
+    return collection
+
+
 def _collect_rows(archive: ZipFile, preparation: Sound | Text, shape: Shape) -> Collection:
     def read(key: str) -> Array:
         with blame(key):
             if f"{key}.npy" not in archive.namelist():
                 raise InputError("the .npz needs it, as one of x_train, y_train, x_test and y_test")
-            return _read(archive, f"{key}.npy", limits.DATASET.most // 4)
+            return read_array(archive, f"{key}.npy", limits.DATASET.most // 4)
 
     def has(key: str) -> bool:
         return f"{key}.npy" in archive.namelist()
@@ -59,7 +69,7 @@ def _collect_rows(archive: ZipFile, preparation: Sound | Text, shape: Shape) -> 
     inputs, labels = [], []
     for split in ["train", *["test"] * has("x_test")]:
         rows = np.atleast_1d(read(f"x_{split}"))
-        labels.append(_as_labels(read(f"y_{split}"), len(rows)))
+        labels.append(as_labels(read(f"y_{split}"), len(rows)))
         count = sum(map(len, labels))
         EXAMPLES.check(count, "the data has", "use fewer")
         limits.DATASET.check(count * prod(shape), "the examples make", "use fewer")
@@ -67,9 +77,8 @@ def _collect_rows(archive: ZipFile, preparation: Sound | Text, shape: Shape) -> 
             for start in range(0, len(rows), EXAMPLES_PER_SLICE):
                 some = rows[start : start + EXAMPLES_PER_SLICE]
                 inputs.append(from_thread.run(in_worker, _prepare, some, preparation, shape, rate))
-    found, indices = _distinct(np.concatenate(labels))
-    names = read("class_names").reshape(-1) if has("class_names") else found
-    classes = [name[:200] for name in _as_text(names if len(names) == len(found) else found)]
+    names = "class_names.npy" if has("class_names") else None
+    indices, classes = name_classes(archive, np.concatenate(labels), names)
     is_test = np.arange(len(indices)) >= len(labels[0])
     return Collection(np.concatenate(inputs), indices, classes, is_test)
 
