@@ -43,7 +43,9 @@ class Guards:
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
                 # Always revalidate, or a browser would keep old modules after an upgrade.
-                headers.setdefault("Cache-Control", "no-cache")
+                # The icon is the exception: browsers fetch it again whenever the address changes.
+                is_icon = scope["path"].endswith("/static/icon.svg")
+                headers.setdefault("Cache-Control", "max-age=86400" if is_icon else "no-cache")
             await send(message)
 
         limit = limits.UPLOAD if scope["path"].endswith("/import") else limits.BODY

@@ -110,7 +110,7 @@ def training(page: Page) -> Iterator[Row]:
     start = Checkpoint(Network.build(built_in_models()["digits"].network.graph))
     examples = built_in_datasets()["mnist"].examples("train")
     with threadpool_limits(1):
-        library = 500_000 / interleaved(lambda: train(start, examples, 500), rounds=2)[0]
+        library = 500_000 / interleaved(lambda: train(start, examples, 500), seconds=3, rounds=2)[0]
     press(page, "From scratch")
     page.get_by_text("the curves will grow").wait_for()
     press(page, "Train")

@@ -111,6 +111,7 @@ def train(
         step = train_step(checkpoint, *batch, settings)
         checkpoint = step.after
         losses.append(step.loss)
+        del step  # the next one then reuses its memory, which is still in the cache
     return checkpoint, losses
 
 

@@ -60,6 +60,7 @@ class Job:
                 progress.reports.append(self._report(progress, step))
             if out_of_time:
                 break
+            del step  # as in cnncore's `train`
         return progress
 
     def _report(self, progress: Progress, step: Step) -> dict[str, Any]:

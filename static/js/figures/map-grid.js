@@ -32,10 +32,11 @@ const MARGIN = 3;
 const FADED = 0x38000000;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const atlas = contextOf(h("canvas"), { willReadFrequently: true });
 
 export class MapGrid {
   #chosen = -1;
+  /** One pixel for each cell. Sharing one between grids would make each wait for the last to draw. */
+  #atlas;
 
   /**
    * @param {Sheet} sheet
@@ -55,6 +56,8 @@ export class MapGrid {
       "aria-label": behaviour.pick ? `${label}. Arrow keys choose a cell.` : label,
       "data-key": label,
     });
+    const cells = { width: sheet.across * sheet.columns, height: sheet.down * sheet.rows };
+    this.#atlas = contextOf(h("canvas", cells), { willReadFrequently: true });
     this.#listen(behaviour);
   }
 
@@ -93,21 +96,20 @@ export class MapGrid {
       const [left, top] = corner(tile);
       const strongest = typeof limit === "number" ? limit : limit[tile];
       for (let y = top; y < top + rows; y++) {
-        for (let x = left; x < left + columns; x++, cell++) {
+        const start = y * across * columns + left;
+        for (let pixel = start; pixel < start + columns; pixel++, cell++) {
           const colour = colours[shade(values[cell], strongest)];
-          pixels[y * image.width + x] = lit && !lit[cell] ? (colour & 0xffffff) | FADED : colour;
+          pixels[pixel] = lit && !lit[cell] ? (colour & 0xffffff) | FADED : colour;
         }
       }
     }
-    if (atlas.canvas.width < image.width) atlas.canvas.width = image.width;
-    if (atlas.canvas.height < image.height) atlas.canvas.height = image.height;
-    atlas.putImageData(image, 0, 0);
+    this.#atlas.putImageData(image, 0, 0);
     Object.assign(pen, { fillStyle: themeColour("surface"), strokeStyle: themeColour("line") });
     for (let tile = 0; tile < tiles; tile++) {
       const [[left, top], box] = [corner(tile), this.sheet.tileBox(tile)];
       if (rows * columns > 1) pen.strokeRect(...box);
       if (lit) pen.fillRect(...box);
-      pen.drawImage(atlas.canvas, left, top, columns, rows, ...box);
+      pen.drawImage(this.#atlas.canvas, left, top, columns, rows, ...box);
     }
   }
 

@@ -5,7 +5,8 @@ import { contextOf, h } from "../lib/dom.js";
 /** @typedef {{points: [number, number][], width: number, colour: string, erases: boolean}} Stroke */
 /** @typedef {HTMLCanvasElement | HTMLImageElement} Base A picture under the strokes. */
 
-const SHOWN_SIDE = 560;
+/** In pixels. Any more than the screen shows would only be copied and scaled down in every frame. */
+export const SHOWN_SIDE = devicePixelRatio > 1 || innerWidth >= 1700 ? 560 : 280;
 /** Four times the digits' input: enough detail, and quick to encode, send and prepare. */
 const SENT_SIDE = 112;
 const PEN_ERASER_BUTTON = 32;

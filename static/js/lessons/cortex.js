@@ -10,9 +10,19 @@ import { begin } from "./kit/state.js";
 
 begin(
   {
-    ...{ angle: 0, offset: 0, filter: 4, turn: 65, move: 0 },
-    ...{ alphabet: "TLXZH", shown: 5, letter: 3, right: 3, down: -2, toggled: [] },
-    ...{ lenet: "lenet-5", digit: 0 },
+    angle: 0,
+    offset: 0,
+    filter: 4,
+    turn: 65,
+    move: 0,
+    alphabet: "TLXZH",
+    shown: 5,
+    letter: 3,
+    right: 3,
+    down: -2,
+    toggled: [],
+    lenet: "lenet-5",
+    digit: 0,
   },
   { unshared: { cursor: null } },
 );

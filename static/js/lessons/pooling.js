@@ -39,8 +39,13 @@ const UNITS = {
 
 begin({
   ...EXAMPLES["Ye's 4×4"],
-  ...{ mode: "max", stop: 0, delta: nested({ shape: [2, 2], data: [1, 2, 3, 4] }) },
-  ...{ kind: "shift", level: 1, pool: 4, digit: 0 },
+  mode: "max",
+  stop: 0,
+  delta: nested({ shape: [2, 2], data: [1, 2, 3, 4] }),
+  kind: "shift",
+  level: 1,
+  pool: 4,
+  digit: 0,
 });
 
 /**
@@ -145,8 +150,11 @@ function tolerance() {
     calls: (state) => [
       curves(state),
       experiment("tolerance/digit", {
-        ...{ kind: state.kind, pool: state.pool, level: state.level },
-        ...{ index: state.digit, encoding: "int8" },
+        kind: state.kind,
+        pool: state.pool,
+        level: state.level,
+        index: state.digit,
+        encoding: "int8",
       }),
     ],
     draw([{ digits, amounts, changes }, one], { kind, level }) {

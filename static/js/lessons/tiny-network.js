@@ -30,7 +30,11 @@ export const NETWORK = {
 export const run = (state, examples, more) =>
   experiment("convnet", {
     examples: examples.map((n) => ({ input: state[`x${n}`], target: state[`target${n}`] })),
-    ...{ u: state.u, v: state.v, pool: state.pool, flip: state.flip, ...more },
+    u: state.u,
+    v: state.v,
+    pool: state.pool,
+    flip: state.flip,
+    ...more,
   });
 
 /** @param {number} slice */

@@ -23,7 +23,9 @@ function unpack({ shape, dtype, base64, scale }) {
   const bytes = new Int8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   if (dtype === "float32") return { shape, data: new Float32Array(bytes.buffer) };
-  return { shape, data: new Float32Array(bytes).map((integer) => integer * scale) };
+  const data = new Float32Array(bytes);
+  for (let i = 0; i < data.length; i++) data[i] *= scale; // several times as quick as `map`
+  return { shape, data };
 }
 
 /** @param {number[]} shape */

@@ -23,6 +23,8 @@ const CHOICES = {
   attribution: ["saliency", "grad-cam", "occlusion"],
 };
 const CHOICE_KEYS = /** @type {(keyof typeof CHOICES)[]} */ (Object.keys(CHOICES));
+/** @type {(keyof State)[]} What the history entry holds. */
+const ENTRY_KEYS = ["source", "transform", "silence", "overwrite"];
 /** Browsers refuse to rewrite the address many times a second. */
 const SHORTEST_INTERVAL = 350;
 
@@ -125,14 +127,16 @@ export function keepInAddress() {
       state.view !== written.view ||
       source.sample !== written.source.sample ||
       (written.selection && state.selection?.layer !== written.selection.layer);
+    const isSame = ENTRY_KEYS.every((key) => state[key] === written[key]);
+    if (isSame && toQuery(state) === location.search) return; // as after each training report
     const entry = { ...(!source.sample && { source }), transform, silence, overwrite };
     history[jumped ? "pushState" : "replaceState"](entry, "", toQuery(state));
     [written, lastWritten] = [state, performance.now()];
   }
 
   /** @type {(keyof State)[]} */
-  const keys = ["model", "step", "source", "moving", "selection", "target", "centre", "winners"];
-  store.watch([...keys, ...CHOICE_KEYS, "transform", "silence", "overwrite"], ({ moving }) => {
+  const keys = ["model", "step", "moving", "selection", "target", "centre", "winners"];
+  store.watch([...keys, ...CHOICE_KEYS, ...ENTRY_KEYS], ({ moving }) => {
     clearTimeout(pending);
     if (moving || restoring) return;
     pending = setTimeout(write, lastWritten + SHORTEST_INTERVAL - performance.now());

@@ -16,7 +16,9 @@ export const ONE_LAYER = {
   input: FOUR_BY_FOUR,
   kernel: FILTER,
   delta: range(3).map((row) => range(3).map((column) => Number(row + column === 0))),
-  ...{ stride: 1, padding: 0, flipped: false },
+  stride: 1,
+  padding: 0,
+  flipped: false,
 };
 
 /**

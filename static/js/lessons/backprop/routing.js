@@ -34,7 +34,9 @@ export function throughThePool() {
       fill(
         maps,
         numbers("Vᵀε, on the pooled grid", arriving, {
-          ...{ ...look, ...GRADIENTS, marks: { lit: [feature] } },
+          ...look,
+          ...GRADIENTS,
+          marks: { lit: [feature] },
           pick: (chosen) => stepper.choose(tiny.winnerOf(chosen, example)),
         }),
         sign("→"),

@@ -67,8 +67,11 @@ export function selfOrganising() {
     view: [input, layers],
     calls: (state) => [
       experiment("neocognitron", {
-        ...{ letters: shownLetters(state), letter: letterOf(state) },
-        ...{ right: state.right, down: state.down, toggled: state.toggled },
+        letters: shownLetters(state),
+        letter: letterOf(state),
+        right: state.right,
+        down: state.down,
+        toggled: state.toggled,
       }),
     ],
     redrawOn: ["cursor"],

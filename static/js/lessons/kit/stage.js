@@ -3,7 +3,7 @@
 import { ApiError, ask } from "../../lib/api.js";
 import { byId, fill, h } from "../../lib/dom.js";
 import { asCurl } from "../../lib/snippets.js";
-import { newestWins } from "../../lib/tasks.js";
+import { newestWins, sleep } from "../../lib/tasks.js";
 import { theme } from "../../lib/theme.js";
 import { same, store } from "./state.js";
 
@@ -12,6 +12,8 @@ import { same, store } from "./state.js";
 /** @import { State } from "./state.js" */
 
 const RETRY_AFTER = 1000;
+/** A figure that is out of view lets those in view go first. */
+const PAUSE_OUT_OF_VIEW = 150;
 
 /**
  * @param {string} route
@@ -63,6 +65,8 @@ export function stage(id, { controls, view, calls, redrawOn = [], draw }) {
   let wanted = null;
 
   async function update() {
+    const { top, bottom } = element.getBoundingClientRect();
+    if (bottom < 0.15 * innerHeight || top > 0.85 * innerHeight) await sleep(PAUSE_OUT_OF_VIEW);
     const { state } = store;
     const [asked, reason] = [calls(state), wanted];
     try {

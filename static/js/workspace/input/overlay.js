@@ -1,6 +1,7 @@
 /** Draw a field or a heat map on the pad, exactly where the prepared input came from. */
 
 import { boundary, strokeAccent } from "../../figures/marks.js";
+import { SHOWN_SIDE as SIDE } from "../../figures/pad.js";
 import { colourTable, shade } from "../../figures/palettes.js";
 import { Sheet } from "../../figures/sheet.js";
 import { byId, contextOf, h } from "../../lib/dom.js";
@@ -11,8 +12,6 @@ import { store } from "../state.js";
 /** @import { Tensor } from "../../lib/types.js" */
 /** @import { State } from "../state.js" */
 /** @import { Pad } from "../../figures/pad.js" */
-
-const SIDE = 560;
 
 /**
  * At each position, the value of greatest magnitude over the channels.
@@ -91,7 +90,7 @@ export function mountOverlay(pad) {
       const unitCells = { across: 1, width: columns, height: rows, gapX: 0, gapY: 0 };
       const outline = new Path2D();
       outline.addPath(boundary(new Sheet({ tiles: 1, rows, columns }, unitCells), field), toPixels);
-      strokeAccent(pen, outline, 5);
+      strokeAccent(pen, outline, SIDE / 112);
     }
   }
 

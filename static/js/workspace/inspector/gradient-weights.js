@@ -65,7 +65,11 @@ function filterGradient(subject, gradient) {
   const channels =
     gradient.shape[0] > 1 &&
     mapsFigure("input channels", rows(gradient, first, first + MOST_TILES), {
-      ...{ side: 30, across: 4, palette: "gradients", chosenTile: channel - first, byTile: true },
+      side: 30,
+      across: 4,
+      palette: "gradients",
+      chosenTile: channel - first,
+      byTile: true,
       pick: (cell) => openChannel(subject, first + Math.floor(cell / kernel.data.length)),
     });
   return section(
@@ -113,7 +117,8 @@ function outerProduct(subject, layers, input) {
         "each error × each input",
         { shape: [1, ...shape], data },
         {
-          ...{ box: { width: 256, height }, palette: "gradients" },
+          box: { width: 256, height },
+          palette: "gradients",
           chosen: ravel([unit - first, read], shape),
           pick,
         },

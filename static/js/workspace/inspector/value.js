@@ -144,7 +144,10 @@ function curve(subject, explanation) {
     ],
   });
   const chart = plot(`${layer.title} at ${show(term.value)}`, {
-    ...{ width: 320, height: 130, x: spanning(0), y: spanning(1) },
+    width: 320,
+    height: 130,
+    x: spanning(0),
+    y: spanning(1),
     lines: [{ points, style: "plain" }],
     dots: [[term.value, term.product]],
   });

@@ -65,7 +65,8 @@ function numberField(layer, parameter, index, tensor) {
       value: Number(value.toFixed(2)),
       required: true,
     },
-    ...{ "aria-label": label, "data-key": label },
+    "aria-label": label,
+    "data-key": label,
     style: cellColours("values", value, largestMagnitude(tensor.data)),
   });
   field.addEventListener(

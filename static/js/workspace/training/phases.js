@@ -31,8 +31,11 @@ function phasesOf(model, { batch, loss, layers }) {
   const size = batch.labels.length;
   /** @type {Phase[]} */
   const forward = model.layers.map(({ name, summary }, i) => ({
-    ...{ title: `Forward through ${name}`, text: summary, view: "activations" },
-    ...{ layer: name, waiting: names.slice(i + 2) },
+    title: `Forward through ${name}`,
+    text: summary,
+    view: "activations",
+    layer: name,
+    waiting: names.slice(i + 2),
   }));
   /** @type {Phase[]} */
   const backward = model.layers.flatMap(({ name, parameter_count }, i) => {

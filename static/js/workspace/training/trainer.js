@@ -16,7 +16,7 @@ const SECONDS_PER_REQUEST = 0.5;
 const MOST_STEPS_PER_REQUEST = 100_000;
 /** The server thins its curves, so fetching them again keeps the page's from growing for ever. */
 const MOST_POINTS = 1000;
-const REDRAW_INTERVAL = 80;
+const REDRAW_INTERVAL = 88;
 
 let remaining = 0;
 /** @type {Promise<void>} */
