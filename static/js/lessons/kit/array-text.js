@@ -11,6 +11,7 @@ const MOST_AXES = 4;
 const MOST_CHARACTERS = 200_000;
 /** What programs print around an array's numbers, in the order in which it is peeled off. */
 const WRAPPING = [
+  /^```\w*$/gm, // a Markdown code block
   /^\s*(>>>?\s*)?[a-z_]\w*\s*=/i, // A =
   /^\s*\d+[×x]\d+ [^\n]*(matrix|array|vector)[^\n]*/i, // 2×2 int32 matrix
   /\\(begin|end)\{\w*matrix\}|"/g,
