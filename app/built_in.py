@@ -33,6 +33,11 @@ def built_in_models() -> dict[str, Model]:
     return _shipped() | _added
 
 
+def built_in_model(model_id: str) -> Model | None:
+    """Only a model that is awaited takes a look at the disk."""
+    return (built_in_models() if model_id in _awaited else _shipped() | _added).get(model_id)
+
+
 @cache
 def _shipped() -> dict[str, Model]:
     cards = sorted(FOLDER.glob("*.json"), key=lambda file: (file.stem != DEFAULT_MODEL, file.stem))

@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from contextvars import ContextVar
 from math import inf
+from time import monotonic
 from weakref import WeakValueDictionary
 
-from anyio import Semaphore, move_on_after
 from fastapi import HTTPException
 
 VISITOR_COOKIE = "convscope_visitor"
@@ -22,6 +22,15 @@ visitor: ContextVar[str] = ContextVar("visitor", default="")
 
 def busy(cause: str = "the server is busy") -> HTTPException:
     return HTTPException(503, f"{cause}; try again in a moment", {"Retry-After": "2"})
+
+
+async def _take(places: asyncio.Semaphore, deadline: float) -> None:
+    try:
+        # A timer costs more than the rest of a turn, and is needed only for waiting.
+        async with asyncio.timeout(deadline - monotonic() if places.locked() else None):
+            await places.acquire()
+    except TimeoutError:
+        raise busy() from None
 
 
 class Lane:
@@ -40,8 +49,8 @@ class Lane:
     ) -> None:
         self.per_visitor, self.most_waiting = per_visitor, most_waiting
         self.patience, self.longest_turn = patience, longest_turn
-        self._places = Semaphore(places, fast_acquire=True)
-        self._own_places: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
+        self._places = asyncio.Semaphore(places)
+        self._own_places: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._present: Counter[str] = Counter()
         self._total = 0
 
@@ -53,17 +62,15 @@ class Lane:
             raise busy()
         own = self._own_places.get(name)
         if own is None:
-            own = self._own_places[name] = Semaphore(self.per_visitor, fast_acquire=True)
+            own = self._own_places[name] = asyncio.Semaphore(self.per_visitor)
         self._present[name] += 1
         self._total += 1
         try:
             with ExitStack() as own_place, ExitStack() as shared_place:
-                with move_on_after(self.patience) as waiting:
-                    for hold, places in ((own_place, own), (shared_place, self._places)):
-                        await places.acquire()
-                        hold.callback(places.release)
-                if waiting.cancelled_caught:
-                    raise busy()
+                deadline = monotonic() + self.patience
+                for hold, places in ((own_place, own), (shared_place, self._places)):
+                    await _take(places, deadline)
+                    hold.callback(places.release)
                 if self.longest_turn < inf:
                     timer = asyncio.get_running_loop().call_later(
                         self.longest_turn, shared_place.close

@@ -5,12 +5,13 @@ drawing at once cannot afford. So a route may start in a hurry. Whatever then tu
 says so before it begins, and the route starts over in a thread.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from functools import partial, wraps
 from typing import ParamSpec, TypeVar
 
-from anyio import lowlevel, to_thread
+from anyio import to_thread
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -33,7 +34,7 @@ def hurried(route: Callable[Parameters, Result]) -> Callable[Parameters, Awaitab
 
     @wraps(route)
     async def attempt(*arguments: Parameters.args, **options: Parameters.kwargs) -> Result:
-        await lowlevel.checkpoint()  # lets new requests join the queue, where they take turns
+        await asyncio.sleep(0)  # lets new requests join the queue, where they take turns
         token = _in_a_hurry.set(True)
         try:
             return route(*arguments, **options)

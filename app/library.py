@@ -1,5 +1,6 @@
 """Finds models and data sets by id, whether built in or stored, at any step."""
 
+from dataclasses import replace
 from threading import Lock
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from fastapi import Depends, HTTPException, Request
 
 from cnncore import Checkpoint, Graph
 
-from .built_in import built_in_models
+from .built_in import built_in_model, built_in_models
 from .datasets import Dataset, built_in_datasets
 from .hurry import take_time
 from .model import Model
@@ -23,7 +24,7 @@ from .store.timeline import Timeline
 from .training.course import Course
 from .workers import in_worker
 
-CACHED_PARAMETERS = 20_000_000
+CACHED_PARAMETERS, CACHED_GRAPHS = 20_000_000, 500
 
 
 class Library:
@@ -36,13 +37,14 @@ class Library:
         self.datasets = Datasets(database, self.owners)
         self.shares = Shares(database, self.owners, self.models)
         self._lock = Lock()
+        self._graphs: LRUCache[str, Graph] = LRUCache(CACHED_GRAPHS)
         # A model's past never changes, so a cached step is never stale.
         self._checkpoints: LRUCache[tuple[str, int], Checkpoint] = LRUCache(
             CACHED_PARAMETERS, getsizeof=lambda each: each.network.graph.parameter_count + 30_000
         )
 
     def model(self, model_id: str, step: int | None = None) -> Model:
-        if model := built_in_models().get(model_id):
+        if model := built_in_model(model_id):
             _check_step(step, model.step)
             return model
         stored = self.stored_model(model_id)
@@ -65,8 +67,11 @@ class Library:
         return checkpoint
 
     def remember(self, model_id: str, checkpoint: Checkpoint) -> None:
+        """A worker's checkpoint comes with a copy of the graph, and hundreds of those slow the collector."""
         with self._lock:
-            self._checkpoints[model_id, checkpoint.step] = checkpoint
+            graph = self._graphs.setdefault(model_id, checkpoint.network.graph)
+            network = replace(checkpoint.network, graph=graph)
+            self._checkpoints[model_id, checkpoint.step] = replace(checkpoint, network=network)
 
     def _rebuild(self, model: StoredModel, step: int) -> Checkpoint:
         """Load the nearest earlier checkpoint, and take the logged steps from there again."""

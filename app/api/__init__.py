@@ -25,10 +25,10 @@ PREFIX = "/api/v1"
 ROUTERS = [
     module.router
     for module in (
+        trace,  # routes are tried in order, and this is by far the busiest
         exchange,
         models,
         gallery,
-        trace,
         activations,
         explain,
         fields,

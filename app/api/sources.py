@@ -62,7 +62,7 @@ def from_values(model: Model, batch: Array, field: str) -> Array:
 
 
 def _file_key(model: Model, file: bytes, centre: bool) -> object:
-    return model.id, repr(model.card.preparation), sha256(file).digest(), centre
+    return model.id, model.card.preparation.model_dump_json(), sha256(file).digest(), centre
 
 
 # The page asks several questions about each picture, so the last few stay prepared.

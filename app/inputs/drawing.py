@@ -44,16 +44,18 @@ def _frame_around_ink(ink: Array, size: Shape, fill: float) -> Frame:
 
 def _extent(profile: Array) -> tuple[int, int, float]:
     """Where the ink starts and ends along one axis, and its centre of mass."""
-    running = np.cumsum(profile, dtype=np.float64)
-    first, last = np.searchsorted(running, running[-1] * np.array([STRAY_INK, 1 - STRAY_INK]))
+    running = profile.cumsum(dtype=np.float64)
+    stray = STRAY_INK * running[-1]
+    first, last = running.searchsorted([stray, running[-1] - stray]).tolist()
     inside = profile[first : last + 1]
     centre = (np.arange(first, last + 1) + 0.5) @ inside / inside.sum(dtype=np.float64)
-    return int(first), int(last) + 1, float(centre)
+    return first, last + 1, float(centre)
 
 
 def _stroke_width(ink: Array) -> float:
     """A long stroke's area is its width times half its outline."""
     framed = np.zeros((ink.shape[0] + 2, ink.shape[1] + 2), ink.dtype)
     framed[1:-1, 1:-1] = ink
-    down, across = framed[1:, :-1] - framed[:-1, :-1], framed[:-1, 1:] - framed[:-1, :-1]
+    cells, row = framed.reshape(-1), framed.shape[1]
+    down, across = cells[row:] - cells[:-row], cells[1 : 1 - row] - cells[:-row]
     return float(2 * ink.sum() / np.sqrt(down * down + across * across).sum())

@@ -10,11 +10,11 @@ FAINTEST_INK = 0.04
 
 def find_ink(picture: Image.Image) -> Array:
     """(H, W), from 0 for paper to 1 for the strongest ink."""
-    pixels = np.asarray(picture)
-    alpha = np.divide(pixels[..., 3], 255, dtype=np.float32)
-    see_through = alpha.min() < 0.5
-    if see_through and not _is_card(pixels):
+    opacity = np.asarray(picture.getchannel("A"))
+    alpha, see_through = np.divide(opacity, 255, dtype=np.float32), opacity.min() < 128
+    if see_through and not _is_card(picture, opacity):
         return _stretch(alpha, floor=0)
+    pixels = np.asarray(picture)
     colour = np.divide(pixels[..., :3].transpose(2, 0, 1), 255, dtype=np.float32, order="C")
     if see_through:
         paper = np.median(colour[:, alpha > alpha.max() / 2], axis=1)[:, None, None]
@@ -38,13 +38,13 @@ def _stretch(contrast: Array, floor: float) -> Array:
     return np.maximum(contrast - floor, 0) / np.float32(peak - floor)
 
 
-def _is_card(pixels: Array) -> bool:
+def _is_card(picture: Image.Image, opacity: Array) -> bool:
     """Is the visible part a filled sheet with marks on it, rather than the strokes themselves?"""
-    visible = pixels[..., 3] > pixels[..., 3].max() // 2
-    bounding_area = visible.any(axis=0).sum() * visible.any(axis=1).sum()
-    if visible.sum() <= 0.75 * bounding_area:
+    visible = opacity > opacity.max() // 2
+    rows, columns = np.count_nonzero(visible.any(axis=1)), np.count_nonzero(visible.any(axis=0))
+    if np.count_nonzero(visible) <= 0.75 * rows * columns:
         return False
-    return bool(np.ptp(pixels[visible][:, :3], axis=0).max() > 64)
+    return bool(np.ptp(np.asarray(picture)[visible][:, :3], axis=0).max() > 64)
 
 
 def _border(planes: Array) -> Array:
