@@ -54,6 +54,10 @@ class Lane:
         self._present: Counter[str] = Counter()
         self._total = 0
 
+    @property
+    def visitors(self) -> int:
+        return len(self._present)
+
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         name = visitor.get()

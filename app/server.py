@@ -43,7 +43,7 @@ def create_app(settings: Settings) -> FastAPI:
         # These matrices are too small to share out, and requests run side by side.
         threadpool_limits(1)
         gc.freeze()  # or every full collection stalls the class while it looks through our modules
-        Workers.open(settings.workers)
+        Workers.open(settings.workers, drawings=app.state.triage.light)
         async with anyio.create_task_group() as warm_up:
             warm_up.start_soon(in_worker, _import_jobs)
             yield

@@ -12,7 +12,7 @@ from functools import cache
 from math import inf
 from typing import TypeVar, TypeVarTuple
 
-from anyio import BrokenWorkerProcess, CapacityLimiter, to_process
+from anyio import BrokenWorkerProcess, CapacityLimiter, sleep, to_process
 from fastapi import HTTPException
 from threadpoolctl import threadpool_limits
 
@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 WORK_PER_SLICE = 400_000_000
 """In `Graph.work`'s operations: a few hundredths of a second."""
 NICENESS = 10
+CROWD, SECONDS_GIVEN_TO_A_CROWD = 8, 0.2
 
 log = logging.getLogger("convscope")
 
@@ -32,9 +33,11 @@ class Workers:
     """The one pool. Its size is set when the server starts; inside a worker it has none."""
 
     lane: Lane | None = None
+    drawings: Lane
 
     @classmethod
-    def open(cls, count: int) -> None:
+    def open(cls, count: int, drawings: Lane) -> None:
+        cls.drawings = drawings
         cls.lane = Lane(count, per_visitor=count, most_waiting=200, patience=30)
 
 
@@ -42,6 +45,9 @@ async def in_worker(job: Callable[[*Arguments], Result], *arguments: *Arguments)
     if Workers.lane is None:
         return job(*arguments)
     async with Workers.lane.turn():
+        # Each slice costs the web process time too, so they come more seldom while it is behind.
+        if Workers.drawings.visitors >= CROWD:
+            await sleep(SECONDS_GIVEN_TO_A_CROWD)
         for _attempt in range(2):
             try:
                 return await in_process(job, *arguments)

@@ -163,7 +163,11 @@ def rows() -> Iterator[Row]:
         lecture = Lecture(server, frames)
         speeds = uvloop.run(lecture.hold(SECONDS, lambda _: []))
         median, p95 = 1000 * np.percentile(lecture.latencies, [50, 95])
-        detail = f"median {median:.1f} ms, {lecture.sent:,} frames in {SECONDS:g} s"
+        parts = np.array_split(lecture.latencies, 10)
+        tenths = ", ".join(f"{1000 * np.percentile(part, 95):.0f}" for part in parts)
+        detail = (
+            f"median {median:.1f} ms, {lecture.sent:,} frames in {SECONDS:g} s; by tenths: {tenths}"
+        )
         yield Row("Class: frame latency, p95", p95, "ms", at_most=100, detail=detail)
         yield Row("Class: errors", lecture.errors, "", at_most=0)
         yield Row("Class: slowest trainer", min(speeds), "steps/s", at_least=10)
