@@ -83,13 +83,15 @@ def test_a_hovered_field_is_drawn_on_the_ink_that_it_reads(page):
     expect(page.get_by_test_id("prediction")).to_have_text("0")
     maps_of(page, "scores").hover()
 
-    def middle(canvas):
-        return np.argwhere(pixels(page.locator(canvas))[..., 3]).mean(axis=0)
+    def painted(canvas):
+        """The places, as fractions of the pad's side."""
+        opacity = pixels(page.locator(canvas))[..., 3]
+        return np.argwhere(opacity) / len(opacity)
 
     def outline_surrounds_the_ink():
-        outline = np.argwhere(pixels(page.locator("#pad-overlay"))[..., 3])
-        is_whole_input = len(outline) and 150 < np.ptp(outline[:, 0]) < 260
-        return is_whole_input and np.allclose(outline.mean(axis=0), middle("#pad"), atol=8)
+        outline, ink = painted("#pad-overlay"), painted("#pad")
+        is_whole_input = len(outline) and 0.27 < np.ptp(outline[:, 0]) < 0.46
+        return is_whole_input and np.allclose(outline.mean(axis=0), ink.mean(axis=0), atol=0.014)
 
     until(page, outline_surrounds_the_ink)
 
